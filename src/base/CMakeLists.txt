@@ -1,0 +1,1 @@
+tenure_library(base PUBLIC fmt::fmt Boost::json)
