@@ -1,0 +1,7 @@
+#include "backends/backend.hpp"
+
+namespace tenure::backends {
+
+Backend::~Backend() = default;
+
+}  // namespace tenure::backends

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "backends/backend.hpp"
+
+namespace tenure::backends {
+
+struct LocalOptions {
+  std::filesystem::path data;  // the server's data folder; made if missing
+  int simulated_gpus = 0;      // up to 1,024; if not zero, real cards are left alone
+  // Started as root, the server becomes this user id, and group number n works as this plus n.
+  std::uint32_t first_uid = 1'900'000'000;
+  Bytes log_limit{std::int64_t{256} << 20};  // for each attempt
+  std::string nvml_library = "libnvidia-ml.so.1";
+};
+
+struct LocalHost {
+  std::unique_ptr<Backend> backend;
+  // How to reach the data folder from now on, while `backend` lives. If a folder above it is closed
+  // to the server's new user, this is `/proc/self/fd/N`, which must be used without resolving it.
+  std::filesystem::path data;
+  // The account that started the server, or that ran `sudo`. Empty for root.
+  std::string starter;
+};
+
+// Makes the backend that runs work on this machine. It takes the data folder for this server alone
+// (mode 0700), forks the launcher and, if the process is root, gives up root for good. So call it
+// before starting a thread, listening or opening the store, and after reading root's files.
+//
+// The backend keeps `work/` in the data folder. Files there named `tenure.*` or `admin.token` are
+// handed to the server's user, so that a copy restored by root opens.
+Result<LocalHost> start_local(const LocalOptions& options);
+
+// The program runs itself again to supervise each attempt. `main` must begin with:
+//   if (const auto code = backends::run_helper(argc, argv)) return *code;
+std::optional<int> run_helper(int argc, char** argv);
+
+}  // namespace tenure::backends
