@@ -1,0 +1,6 @@
+find_package(CLI11 REQUIRED)
+tenure_library(cli EXCLUDE main.cpp PUBLIC base PRIVATE http store CLI11::CLI11)
+target_compile_definitions(cli PRIVATE TENURE_VERSION="${PROJECT_VERSION}")
+
+add_executable(tenure main.cpp)
+target_link_libraries(tenure PRIVATE cli)

@@ -1,0 +1,164 @@
+#include "cli/command.hpp"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <algorithm>
+#include <cstdio>
+
+namespace tenure::cli {
+namespace {
+
+constexpr int wrong_usage = 2;
+
+// A parameter's form, taken apart.
+struct Form {
+  std::string names;  // "-f,--follow" or "ID"
+  std::string value;  // the word that stands for an option's value
+  bool repeats = false;
+  bool optional = false;
+
+  explicit Form(std::string_view text) {
+    optional = text.starts_with('[');
+    if (optional) text = text.substr(1, text.size() - 2);
+    repeats = text.ends_with("...");
+    if (repeats) text.remove_suffix(3);
+    const std::size_t space = text.find(' ');
+    names = text.substr(0, space);
+    if (space != std::string_view::npos) value = text.substr(space + 1);
+  }
+
+  [[nodiscard]] bool is_option() const { return names.starts_with('-'); }
+  [[nodiscard]] std::string key() const { return names.substr(names.find(',') + 1); }
+};
+
+// Shows each parameter as it was declared, without CLI11's notes on types and counts.
+class Help final : public CLI::Formatter {
+ public:
+  Help() {
+    column_width(28);
+    label("SUBCOMMAND", "COMMAND");
+    label("Positionals", "Arguments");
+  }
+  std::string make_option_opts(const CLI::Option* option) const override {
+    return option->get_type_name().empty() ? "" : " " + option->get_type_name();
+  }
+  std::string make_option_usage(const CLI::Option* option) const override {
+    const std::string& name = option->get_name();
+    if (option->get_expected_max() > 1) return "-- " + name + "...";
+    return option->get_required() ? name : "[" + name + "]";
+  }
+};
+
+void declare(CLI::App& app, const Parameter& parameter) {
+  const Form form(parameter.form);
+  if (form.is_option() && form.value.empty()) {
+    app.add_flag(form.names, parameter.help)->disable_flag_override();
+    return;
+  }
+  CLI::Option* option = app.add_option(form.names)->description(parameter.help);
+  option->type_name(form.value + (form.repeats && form.is_option() ? "..." : ""));
+  if (form.repeats) option->take_all();
+  if (form.is_option()) return;
+  // The words after `--` never reach CLI11, so `arguments_of` checks that there are some.
+  if (form.repeats) option->expected(1, -1)->allow_extra_args();
+  option->required(!form.optional && !form.repeats);
+}
+
+CLI::App* declare(CLI::App& program, const Command& command, const std::string& heading) {
+  const std::size_t space = command.name.find(' ');
+  const bool in_family = space != std::string::npos;
+  CLI::App* parent = in_family ? program.get_subcommand(command.name.substr(0, space)) : &program;
+  CLI::App* app = parent->add_subcommand(command.name.substr(space + 1), command.summary);
+  app->group(in_family ? "Commands" : heading);
+  for (const Parameter& parameter : command.parameters) declare(*app, parameter);
+  std::string footer = command.examples.empty() ? "" : "Examples:";
+  for (const std::string& example : command.examples) footer += "\n  " + example;
+  app->footer(footer);
+  return app;
+}
+
+Arguments arguments_of(const CLI::App& app, const Command& command,
+                       std::vector<std::string> verbatim) {
+  Arguments::Given given;
+  for (const Parameter& parameter : command.parameters) {
+    const Form form(parameter.form);
+    std::vector<std::string> values = app.get_option(form.key())->results();
+    if (form.repeats && !form.is_option()) {
+      std::ranges::move(std::exchange(verbatim, {}), std::back_inserter(values));
+      if (values.empty() && !form.optional) throw CLI::RequiredError(form.key());
+    }
+    if (!values.empty()) given.emplace(form.key(), std::move(values));
+  }
+  if (!verbatim.empty()) throw CLI::ExtrasError(verbatim);
+  return Arguments(std::move(given));
+}
+
+// Removes `--` and what follows it from `words`, and returns the latter.
+std::vector<std::string> take_verbatim(std::vector<std::string>& words) {
+  const auto mark = std::ranges::find(words, "--");
+  if (mark == words.end()) return {};
+  std::vector<std::string> verbatim(mark + 1, words.end());
+  words.erase(mark, words.end());
+  return verbatim;
+}
+
+int exit_code(const Result<int>& outcome) {
+  if (!outcome) fmt::print(stderr, "tenure: {}\n", outcome.error().message);
+  return outcome.value_or(1);
+}
+
+}  // namespace
+
+std::optional<std::string> Arguments::find(std::string_view name) const {
+  const auto found = given_.find(name);
+  return found == given_.end() ? std::nullopt : std::optional(found->second.back());
+}
+
+std::string Arguments::text(std::string_view name, std::string_view otherwise) const {
+  return find(name).value_or(std::string(otherwise));
+}
+
+std::vector<std::string> Arguments::all(std::string_view name) const {
+  const auto found = given_.find(name);
+  return found == given_.end() ? std::vector<std::string>{} : found->second;
+}
+
+int run(std::span<const Subject> subjects, std::vector<std::string> words) {
+  CLI::App program("Tenure shares GPUs between groups: keep a Min, lend what is idle, get it back.",
+                   "tenure");
+  program.formatter(std::make_shared<Help>());
+  program.require_subcommand(0, 1);
+  program.set_version_flag("--version", "tenure " TENURE_VERSION);
+  std::map<const CLI::App*, const Command*> commands;
+  for (const auto& [heading, members] : subjects) {
+    for (const Command& command : members) commands[declare(program, command, heading)] = &command;
+  }
+  program.footer("`tenure COMMAND --help` has each command's options, and examples.");
+
+  const auto chosen = [&] {
+    const CLI::App* app = &program;
+    while (!app->get_subcommands().empty()) app = app->get_subcommands().front();
+    return app;
+  };
+  try {
+    std::vector<std::string> verbatim = take_verbatim(words);
+    std::ranges::reverse(words);  // as CLI11 wants them
+    program.parse(words);
+    const Command* command = commands[chosen()];
+    if (command == nullptr || !command->run) {
+      fmt::print(stderr, "{}", program.help());
+      return wrong_usage;
+    }
+    return exit_code(command->run(arguments_of(*chosen(), *command, std::move(verbatim))));
+  } catch (const CLI::Success& request) {
+    return program.exit(request);
+  } catch (const CLI::ParseError& error) {
+    const Command* command = commands[chosen()];
+    fmt::print(stderr, "tenure: {}\nSee `tenure {}--help`.\n", error.what(),
+               command == nullptr ? "" : command->name + " ");
+    return wrong_usage;
+  }
+}
+
+}  // namespace tenure::cli

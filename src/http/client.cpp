@@ -1,0 +1,85 @@
+#include "http/client.hpp"
+
+#include <curl/curl.h>
+
+#include <array>
+#include <memory>
+
+namespace tenure::http {
+namespace {
+
+constexpr long connect_seconds = 10;
+constexpr long reply_seconds = 120;
+
+struct Transfer {
+  CURL* curl;
+  const Sink* sink;
+  std::string body;
+
+  [[nodiscard]] int status() const {
+    long status = 0;
+    curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &status);
+    return static_cast<int>(status);
+  }
+};
+
+std::size_t receive(char* data, std::size_t /*one*/, std::size_t size, void* context) {
+  auto& transfer = *static_cast<Transfer*>(context);
+  if (*transfer.sink && transfer.status() / 100 == 2) {
+    (*transfer.sink)({data, size});
+  } else {
+    transfer.body.append(data, size);
+  }
+  return size;
+}
+
+auto header_list(const Headers& headers) {
+  // Without this, curl asks leave before it sends a large body.
+  curl_slist* list = curl_slist_append(nullptr, "Expect:");
+  for (const auto& [name, value] : headers) {
+    list = curl_slist_append(list, fmt::format("{}: {}", name, value).c_str());
+  }
+  return std::unique_ptr<curl_slist, decltype(&curl_slist_free_all)>(list, curl_slist_free_all);
+}
+
+}  // namespace
+
+Result<Response> fetch(const Request& request, const Sink& sink) {
+  for (const auto& [name, value] : request.headers) {
+    if (value.find_first_of("\r\n") != std::string::npos) {
+      return fail(Fault::invalid, "the value for the header \"{}\" has a line break", name);
+    }
+  }
+  const std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> handle(curl_easy_init(),
+                                                                   curl_easy_cleanup);
+  CURL* curl = handle.get();
+  const auto headers = header_list(request.headers);
+  Transfer transfer{.curl = curl, .sink = &sink};
+  std::array<char, CURL_ERROR_SIZE> cause{};
+
+  curl_easy_setopt(curl, CURLOPT_URL, request.target.c_str());
+  curl_easy_setopt(curl, CURLOPT_PROTOCOLS_STR, "http,https");
+  curl_easy_setopt(curl, CURLOPT_CUSTOMREQUEST, request.method.c_str());
+  curl_easy_setopt(curl, CURLOPT_HTTPHEADER, headers.get());
+  if (request.method != "GET") {
+    curl_easy_setopt(curl, CURLOPT_POSTFIELDS, request.body.data());
+    curl_easy_setopt(curl, CURLOPT_POSTFIELDSIZE_LARGE,
+                     static_cast<curl_off_t>(request.body.size()));
+  }
+  curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, receive);
+  curl_easy_setopt(curl, CURLOPT_WRITEDATA, &transfer);
+  curl_easy_setopt(curl, CURLOPT_ERRORBUFFER, cause.data());
+  curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
+  curl_easy_setopt(curl, CURLOPT_TCP_KEEPALIVE, 1L);
+  curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, connect_seconds);
+  curl_easy_setopt(curl, CURLOPT_TIMEOUT, sink ? 0L : reply_seconds);
+
+  if (const CURLcode code = curl_easy_perform(curl); code != CURLE_OK) {
+    const bool bad_url = code == CURLE_URL_MALFORMAT || code == CURLE_UNSUPPORTED_PROTOCOL;
+    return fail(bad_url ? Fault::invalid : Fault::unavailable, "{}",
+                cause[0] != '\0' ? cause.data() : curl_easy_strerror(code));
+  }
+  return Response{.status = transfer.status(), .body = std::move(transfer.body)};
+}
+
+}  // namespace tenure::http

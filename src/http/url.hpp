@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "base/result.hpp"
+
+namespace tenure::http {
+
+struct Address {
+  std::string host;
+  std::uint16_t port = 0;
+};
+
+// Reads `HOST:PORT`, with an IPv6 host in brackets.
+Result<Address> parse_address(std::string_view text);
+std::string to_text(const Address& address);
+
+// A request's target, with its escapes undone.
+struct Target {
+  std::vector<std::string> path;  // the parts between slashes
+  std::vector<std::pair<std::string, std::string>> query;
+};
+Target parse_target(std::string_view text);
+
+// Makes any text safe as one part of a path, or one value in a query.
+std::string escape(std::string_view text);
+
+}  // namespace tenure::http

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <filesystem>
+
+#include "store/sql.hpp"
+
+namespace tenure::store {
+
+// Connects to the SQLite database in `file`, which is made, for its owner's eyes only, if it is
+// missing. A commit returns once it is on disk, and readers never wait for the writer.
+Connector sqlite(std::filesystem::path file);
+
+}  // namespace tenure::store
