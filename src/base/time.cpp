@@ -69,6 +69,7 @@ Result<Time> parse_time(std::string_view text) {
   if (spelled.size() > date_length && spelled[4] == '-' &&
       std::string_view("Tt ").contains(spelled[date_length])) {
     spelled[date_length] = 'T';
+    if (spelled.back() == 'z') spelled.back() = 'Z';
     Time time;
     if (!spelled.contains('\0') &&
         cctz::parse("%Y-%m-%dT%H:%M:%E*S%Ez", spelled, cctz::utc_time_zone(), &time)) {

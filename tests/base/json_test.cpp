@@ -66,9 +66,10 @@ TEST(Json, SaysWhatIsWrongAndWhere) {
 }
 
 TEST(Json, StoredRecordsOutliveChangesOfFields) {
-  EXPECT_EQ(again(R"({"dropped": 1, "grace": -5, "most": {"gpus": null, "cpus": -0.5}})", as_stored),
-            R"({"name":"","protected":true,"most":{"gpus":null,"cpus":-0.5,"memory":0},)"
-            R"("grace":-5,"sizes":{},"parts":[]})");
+  EXPECT_EQ(
+      again(R"({"dropped": 1, "grace": -5, "most": {"gpus": null, "cpus": -0.5}})", as_stored),
+      R"({"name":"","protected":true,"most":{"gpus":null,"cpus":-0.5,"memory":0},)"
+      R"("grace":-5,"sizes":{},"parts":[]})");
 }
 
 TEST(Json, EveryAmountSurvivesText) {
