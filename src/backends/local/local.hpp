@@ -13,9 +13,10 @@ struct LocalOptions {
   std::filesystem::path data;  // the server's data folder; made if missing
   int simulated_gpus = 0;      // up to 1,024; if not zero, real cards are left alone
   // Started as root, the server becomes this user id, and group number n works as this plus n.
-  std::uint32_t first_uid = 1'900'000'000;
+  std::uint32_t first_uid = 2'100'000'000;
   Bytes log_limit{std::int64_t{256} << 20};  // for each attempt
   std::string nvml_library = "libnvidia-ml.so.1";
+  std::filesystem::path device_folder = "/dev";
 };
 
 struct LocalHost {

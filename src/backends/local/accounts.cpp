@@ -1,0 +1,81 @@
+#include "backends/local/accounts.hpp"
+
+#include <grp.h>
+#include <pwd.h>
+#include <unistd.h>
+
+#include <climits>
+#include <cstdlib>
+
+#include "backends/local/system.hpp"
+
+namespace tenure::backends {
+namespace {
+
+constexpr uid_t most_groups = 1'000'000;
+
+Account own_account(const Identity& identity) {
+  const passwd* entry = getpwuid(geteuid());
+  if (!entry) return {.name = "tenure", .uid = geteuid(), .gid = getegid()};
+  return {.name = entry->pw_name,
+          .uid = geteuid(),
+          .gid = getegid(),
+          .linked = identity.account == entry->pw_name,
+          .home = entry->pw_dir};
+}
+
+Result<Account> group_account(std::int64_t number, uid_t first_uid) {
+  if (number < 1 || number > most_groups) {
+    return fail(Fault::invalid, "Group number {} is not from 1 to {}.", number, most_groups);
+  }
+  const uid_t uid = first_uid + number;
+  return Account{.name = fmt::format("tenure-{}", number), .uid = uid, .gid = uid};
+}
+
+Result<Account> linked_account(const std::string& name, uid_t first_uid) {
+  const passwd* entry = getpwnam(name.c_str());
+  if (!entry) return fail(Fault::not_found, "This machine has no Unix account '{}'.", name);
+  Account account{entry->pw_name, entry->pw_uid, entry->pw_gid, {}, true, entry->pw_dir};
+  if (account.uid == 0 || account.gid == 0) {
+    return fail(Fault::refused,
+                "The Unix account '{}' has root's user or group id, and nothing runs as root. "
+                "Link the user to another account.",
+                name);
+  }
+  if (account.uid >= first_uid && account.uid <= first_uid + most_groups) {
+    return fail(Fault::refused, "The Unix account '{}' has user id {}, which Tenure keeps.", name,
+                account.uid);
+  }
+  int count = NGROUPS_MAX;
+  account.groups.resize(count);
+  TRY(check(getgrouplist(name.c_str(), account.gid, account.groups.data(), &count),
+            "list the groups of", name));
+  account.groups.resize(count);
+  std::erase(account.groups, 0);
+  return account;
+}
+
+}  // namespace
+
+Result<Account> account_for(const Identity& identity, uid_t first_uid) {
+  if (geteuid() != 0) return own_account(identity);
+  if (identity.account.empty()) return group_account(identity.group_number, first_uid);
+  return linked_account(identity.account, first_uid);
+}
+
+Result<> become(const Account& account) {
+  if (geteuid() != 0) return {};
+  if (account.uid == 0) return fail(Fault::refused, "Nothing runs as root.");
+  const std::string uid = std::to_string(account.uid);
+  TRY(check(setgroups(account.groups.size(), account.groups.data()), "take the groups of", uid));
+  TRY(check(setresgid(account.gid, account.gid, account.gid), "take the group of user", uid));
+  return check(setresuid(account.uid, account.uid, account.uid), "become user", uid);
+}
+
+std::string starting_account() {
+  const char* sudo_user = geteuid() == 0 ? std::getenv("SUDO_USER") : nullptr;
+  const passwd* entry = sudo_user ? getpwnam(sudo_user) : getpwuid(geteuid());
+  return entry && entry->pw_uid != 0 ? entry->pw_name : "";
+}
+
+}  // namespace tenure::backends

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include "backends/local/system.hpp"
+
+namespace tenure::backends {
+
+struct DataFolder {
+  fs::path path;  // absolute, and without links
+  Fd folder;      // the server's user owns it, and nobody else may enter
+  Fd work;        // its `work/`, locked; the server may read it, and only the launcher may write
+};
+
+// Makes the folder if need be, and takes it for this server alone. Root gives it to `server_uid`.
+Result<DataFolder> claim_data_folder(const fs::path& path, uid_t server_uid);
+
+}  // namespace tenure::backends

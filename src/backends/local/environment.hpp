@@ -1,0 +1,18 @@
+#pragma once
+
+#include "backends/local/accounts.hpp"
+#include "backends/local/messages.hpp"
+
+namespace tenure::backends {
+
+// Where a workload's private folder appears inside its sandboxes.
+inline constexpr const char* private_folder_inside = "/tenure/work";
+
+// Says why a launch could never be run here.
+Result<> validate(const Launch& launch, const Host& host);
+
+// What one worker runs. Nothing of the server's own environment is passed on.
+Command command_for(const Assignment& assignment, const Account& account, int rank,
+                    int master_port);
+
+}  // namespace tenure::backends

@@ -1,0 +1,210 @@
+#include "backends/local/gang.hpp"
+
+#include <poll.h>
+#include <sys/prctl.h>
+#include <sys/signalfd.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <csignal>
+#include <cstring>
+
+#include "backends/local/init.hpp"
+#include "backends/local/records.hpp"
+#include "base/quantity.hpp"
+
+namespace tenure::backends {
+namespace {
+
+constexpr Duration grace_after_a_failure{10};
+constexpr std::size_t longest_reason = 500;
+
+void tell(const Sandbox& sandbox, Order order) {
+  send(*sandbox.control, &order, sizeof order, MSG_NOSIGNAL | MSG_DONTWAIT);
+}
+
+Outcome by_signal(Ending ending, int signal, std::string reason) {
+  return {ending, 128 + signal, signal, false, clock_now(), std::move(reason)};
+}
+
+}  // namespace
+
+Gang::Gang(LogWriter& log, int deadlines, Fd started)
+    : log_(log), deadlines_(deadlines), started_(std::move(started)) {
+  // An init whose bubblewrap was killed becomes our child, and ends only after all that it held.
+  prctl(PR_SET_CHILD_SUBREAPER, 1);
+  sigset_t child_ended;
+  sigemptyset(&child_ended);
+  sigaddset(&child_ended, SIGCHLD);
+  sigprocmask(SIG_BLOCK, &child_ended, nullptr);
+  child_signals_ = Fd(signalfd(-1, &child_ended, SFD_NONBLOCK | SFD_CLOEXEC));
+}
+
+void Gang::add(Sandbox sandbox, Cgroup cgroup, Bytes memory) {
+  members_.push_back({std::move(sandbox), std::move(cgroup), memory});
+}
+
+void Gang::abandon(std::string reason) {
+  abandoned_because_ = std::move(reason);
+  kill_all();
+}
+
+Outcome Gang::run() {
+  while (reap()) {
+    hear_deadlines();
+    if (!went_ && !killed_ && std::ranges::all_of(members_, &Member::ready)) go();
+    if (kill_at_ && clock_now() >= *kill_at_) kill_all();
+    wait_for_news();
+    for (int rank = 0; rank < std::ssize(members_); ++rank) {
+      copy_output(rank);
+      hear_init(rank);
+    }
+  }
+  for (int rank = 0; rank < std::ssize(members_); ++rank) {
+    while (copy_output(rank)) {
+    }
+  }
+  Outcome result = outcome();
+  result.noticed = noticed_;
+  return result;
+}
+
+void Gang::wait_for_news() {
+  std::vector<pollfd> watched = {{*child_signals_, POLLIN}, {deadlines_, POLLIN}};
+  for (const auto& member : members_) {
+    watched.push_back({*member.sandbox.control, POLLIN});
+    watched.push_back({*member.sandbox.output, POLLIN});
+  }
+  // The deadline is by the wall clock, which can be set, so look at it often.
+  poll(watched.data(), watched.size(), kill_at_ && !killed_ ? 100 : -1);
+}
+
+// False once no child is left.
+bool Gang::reap() {
+  signalfd_siginfo drained;
+  std::ignore = read(*child_signals_, &drained, sizeof drained);
+  while (const pid_t pid = waitpid(-1, nullptr, WNOHANG)) {
+    if (pid < 0) return false;
+    for (int rank = 0; rank < std::ssize(members_); ++rank) {
+      if (members_[rank].sandbox.pid != pid) continue;
+      members_[rank].sandbox.pid = 0;
+      hear_init(rank);
+      // If init said nothing it was killed, and the command with it.
+      worker_ended(rank, W_EXITCODE(0, SIGKILL));
+    }
+  }
+  return true;
+}
+
+// False if there was none.
+bool Gang::copy_output(int rank) {
+  Member& member = members_[rank];
+  std::array<char, 65'536> buffer;
+  const auto count = read(*member.sandbox.output, buffer.data(), buffer.size());
+  if (count == 0) member.sandbox.output = Fd();
+  if (count <= 0) return false;
+  const std::string_view bytes(buffer.data(), count);
+  if (!went_) member.first_words += bytes.substr(0, longest_reason);
+  log_.write(bytes, members_.size() > 1 ? std::optional(rank) : std::nullopt);
+  return true;
+}
+
+void Gang::hear_init(int rank) {
+  Member& member = members_[rank];
+  while (member.sandbox.control) {
+    int news = 0;
+    const auto count = recv(*member.sandbox.control, &news, sizeof news, MSG_DONTWAIT);
+    // If init ended with an order unread, this error comes once, ahead of its last words.
+    if (count < 0 && errno == ECONNRESET) continue;
+    if (count < 0) return;
+    if (count == 0) {
+      member.sandbox.control = Fd();
+    } else if (news == init_ready) {
+      member.ready = true;
+    } else {
+      worker_ended(rank, news);
+    }
+  }
+}
+
+void Gang::worker_ended(int rank, int status) {
+  if (members_[rank].status) return;
+  members_[rank].status = status;
+  if (status == 0 || first_failed_ || killed_) return;
+  first_failed_ = rank;
+  if (!went_) return kill_all();
+  if (noticed_ || std::ranges::all_of(members_, [](auto& one) { return one.status.has_value(); })) {
+    return;
+  }
+  while (copy_output(rank) && members_[rank].sandbox.pid == 0) {
+  }
+  log_.note(fmt::format("Worker {} failed, so the others are stopped.", rank));
+  terminate(clock_now() + grace_after_a_failure);
+}
+
+void Gang::hear_deadlines() {
+  for (std::int64_t seconds = 0; read(deadlines_, &seconds, sizeof seconds) == sizeof seconds;) {
+    const bool working = std::ranges::any_of(members_, [](auto& one) { return !one.status; });
+    if (working && !first_failed_ && !killed_) noticed_ = true;
+    went_ ? terminate(Time(Duration(seconds))) : kill_all();
+  }
+}
+
+void Gang::go() {
+  went_ = true;
+  for (const auto& member : members_) tell(member.sandbox, Order::go);
+  std::ignore = write_all(*started_, "!");
+  started_ = Fd();
+}
+
+void Gang::terminate(Time kill_at) {
+  if (!kill_at_) {
+    for (const auto& member : members_) tell(member.sandbox, Order::terminate);
+  }
+  kill_at_ = std::min(kill_at, kill_at_.value_or(kill_at));
+}
+
+void Gang::kill_all() {
+  killed_ = true;
+  for (const auto& member : members_) {
+    // Init is in the group. The process itself may be too young to have made the group.
+    if (const pid_t pid = member.sandbox.pid) {
+      kill(pid, SIGKILL);
+      kill(-pid, SIGKILL);
+    }
+  }
+}
+
+Outcome Gang::outcome() const {
+  if (noticed_ && !went_) return without_code(Ending::withdrawn, "It was stopped before it ran.");
+  if (noticed_ && killed_) {
+    return by_signal(Ending::killed, SIGKILL, "It was killed at the end of its grace.");
+  }
+  if (!abandoned_because_.empty()) return without_code(Ending::failed_to_start, abandoned_because_);
+  if (!first_failed_) return {.ending = Ending::exited, .at = clock_now()};
+
+  const Member& failed = members_[*first_failed_];
+  if (ran_out_of_memory(failed.cgroup)) {
+    return by_signal(Ending::out_of_memory, SIGKILL,
+                     failed.memory ? fmt::format("It was killed for passing its memory limit of "
+                                                 "{}. Ask for more memory.",
+                                                 tenure::to_text(failed.memory))
+                                   : "It was killed because the machine ran out of memory.");
+  }
+  if (!went_) {
+    const auto said = failed.first_words.substr(0, failed.first_words.find_last_not_of('\n') + 1);
+    return without_code(Ending::failed_to_start, "Its sandbox could not be made. " + said);
+  }
+  const int status = *failed.status;
+  if (WIFEXITED(status)) {
+    return {.ending = Ending::exited, .exit_code = WEXITSTATUS(status), .at = clock_now()};
+  }
+  const int signal = WTERMSIG(status);
+  return by_signal(Ending::signalled, signal,
+                   fmt::format("It was ended by signal {} ({}).", signal, strsignal(signal)));
+}
+
+}  // namespace tenure::backends

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "backends/local/cards.hpp"
+#include "backends/local/cgroups.hpp"
+
+namespace tenure::backends {
+
+// What the launcher learns before it serves anyone. No request can change it.
+struct Host {
+  fs::path data;  // without links
+  std::uint32_t first_uid = 0;
+  Bytes log_limit;
+  fs::path device_folder;
+  std::vector<Device> devices;
+  std::vector<Hierarchy> hierarchies;
+  std::string cgroup_prefix;  // keeps two servers on one machine apart
+};
+
+}  // namespace tenure::backends

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+
+// The first process of a sandbox. It stands between bubblewrap and the command because it can do
+// what bubblewrap cannot: pass notice to every process, tell a signal from an exit code, and wait
+// for a child that is saving a checkpoint after its shell has died. When it ends, the kernel kills
+// all that is left in the sandbox.
+namespace tenure::backends {
+
+inline constexpr const char* init_flag = "--internal-init";
+
+// Its descriptors, after the standard three.
+namespace init_fd {
+inline constexpr int program = 3;
+inline constexpr int command = 4;  // a file that holds a `Command`
+inline constexpr int control = 5;  // a packet socket to the supervisor; if that closes, init ends
+}  // namespace init_fd
+
+// What it is told.
+enum class Order : std::uint8_t { go, terminate };
+
+// It says this first, and later the command's wait status, each as an `int`.
+inline constexpr int init_ready = -1;
+
+[[noreturn]] void run_init();
+
+}  // namespace tenure::backends

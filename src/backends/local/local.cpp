@@ -1,0 +1,104 @@
+#include "backends/local/local.hpp"
+
+#include <sched.h>
+#include <sys/stat.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+#include "backends/local/accounts.hpp"
+#include "backends/local/init.hpp"
+#include "backends/local/local_backend.hpp"
+#include "backends/local/sandbox.hpp"
+#include "backends/local/supervisor.hpp"
+
+namespace tenure::backends {
+namespace {
+
+constexpr int most_simulated_gpus = 1024;
+
+Machine this_machine(std::vector<Card> cards, bool simulated) {
+  utsname names{};
+  uname(&names);
+  cpu_set_t allowed;
+  const long cpus = sched_getaffinity(0, sizeof allowed, &allowed) == 0
+                        ? CPU_COUNT(&allowed)
+                        : sysconf(_SC_NPROCESSORS_ONLN);
+  return {.name = names.nodename,
+          .cpus = one_cpu * cpus,
+          .memory = Bytes{sysconf(_SC_PHYS_PAGES)} * sysconf(_SC_PAGESIZE),
+          .cards = std::move(cards),
+          .simulated = simulated};
+}
+
+std::vector<Unenforced> limits_of(const Host& host, const FoundCards& found) {
+  std::vector<Unenforced> limits = found.problems;
+  const bool has_real_cards = !found.devices.empty() && !found.devices.front().file.empty();
+  if (has_real_cards && !fs::exists(host.device_folder / "nvidia-uvm")) {
+    limits.push_back({"gpus",
+                      "CUDA needs /dev/nvidia-uvm, which is missing and which work cannot make "
+                      "from its sandbox. Run `nvidia-modprobe -u -c 0` at each boot."});
+  }
+  if (geteuid() != 0) {
+    limits.push_back({"identity",
+                      "All work runs as the user who started the server, so only the sandbox keeps "
+                      "groups apart. Start the server as root to give each its own user id."});
+  }
+  for (auto& limit : unenforced_by(host.hierarchies)) limits.push_back(std::move(limit));
+  limits.push_back({"network", "Work shares this machine's network, and can reach any open port."});
+  return limits;
+}
+
+Result<Host> describe_host(const LocalOptions& options, const DataFolder& data,
+                           const FoundCards& found) {
+  struct stat work{};
+  TRY(check(fstat(*data.work, &work), "examine", data.path.native()));
+  const auto located = locate_hierarchies(TRY(read_file("/proc/self/mountinfo")),
+                                          read_file("/proc/self/cgroup").value_or(""));
+  return Host{.data = data.path,
+              .first_uid = options.first_uid,
+              .log_limit = options.log_limit,
+              .device_folder = options.device_folder,
+              .devices = found.devices,
+              .hierarchies = claim_hierarchies(located),
+              .cgroup_prefix = fmt::format("tenure-{:x}.{:x}", work.st_dev, work.st_ino)};
+}
+
+}  // namespace
+
+Result<LocalHost> start_local(const LocalOptions& options) {
+  if (options.simulated_gpus < 0 || options.simulated_gpus > most_simulated_gpus) {
+    return fail(Fault::invalid, "--simulated-gpus is {}, and must be from 0 to {}.",
+                options.simulated_gpus, most_simulated_gpus);
+  }
+  const bool simulated = options.simulated_gpus > 0;
+  const std::string starter = starting_account();
+  DataFolder data = TRY(claim_data_folder(options.data, options.first_uid));
+  const FoundCards found =
+      simulated ? simulate_cards(options.simulated_gpus) : find_cards(options.nvml_library);
+  const Host host = TRY(describe_host(options, data, found));
+  Inventory inventory{{this_machine(found.cards, simulated)}, limits_of(host, found)};
+
+  LauncherProcess launcher = TRY(start_launcher(host, *data.work));
+  TRY(become({.uid = options.first_uid, .gid = options.first_uid}));
+
+  if (const auto works = probe_sandbox(); !works) {
+    inventory.unenforced.push_back(
+        {"sandbox",
+         "No work can start until bubblewrap is installed and ordinary users may make "
+         "user namespaces. A trial said: " +
+             works.error().message});
+  }
+  const bool reachable = access(data.path.c_str(), X_OK) == 0;
+  fs::path path = reachable ? data.path : fs::path(fmt::format("/proc/self/fd/{}", *data.folder));
+  return LocalHost{make_local_backend(std::move(inventory), std::move(data), std::move(launcher)),
+                   std::move(path), starter};
+}
+
+std::optional<int> run_helper(int argc, char** argv) {
+  const std::string_view flag = argc > 1 ? argv[1] : "";
+  if (flag == init_flag) run_init();
+  if (flag == supervisor_flag) return run_supervisor();
+  return std::nullopt;
+}
+
+}  // namespace tenure::backends

@@ -1,0 +1,123 @@
+#include "backends/local/local_backend.hpp"
+
+#include <sys/socket.h>
+#include <sys/wait.h>
+
+#include <csignal>
+#include <mutex>
+#include <thread>
+
+#include "backends/local/log.hpp"
+#include "backends/local/records.hpp"
+
+namespace tenure::backends {
+namespace {
+
+class LocalBackend final : public Backend {
+ public:
+  LocalBackend(Inventory inventory, DataFolder data, LauncherProcess launcher)
+      : inventory_(std::move(inventory)), data_(std::move(data)), launcher_(std::move(launcher)) {
+    // The thread starts with every signal blocked, so that they go where the server waits for them.
+    sigset_t all;
+    sigset_t before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    listener_ = std::thread([this] { listen(); });
+    pthread_sigmask(SIG_SETMASK, &before, nullptr);
+  }
+
+  ~LocalBackend() override {
+    LocalBackend::on_change({});
+    shutdown(*launcher_.socket, SHUT_WR);
+    listener_.join();
+    waitpid(launcher_.pid, nullptr, 0);
+  }
+
+  [[nodiscard]] Inventory inventory() const override { return inventory_; }
+
+  void on_change(std::function<void()> wake) override {
+    const std::scoped_lock lock(wake_mutex_);
+    wake_ = std::move(wake);
+  }
+
+  void reconcile(std::span<const Attempt> wanted) override {
+    const std::scoped_lock sending(send_mutex_);
+    Deadlines deadlines;
+    for (const Attempt& attempt : wanted) deadlines[attempt.id] = attempt.kill_at;
+    if (deadlines == sent_) return;
+
+    Wanted request(wanted.begin(), wanted.end());
+    {
+      const std::scoped_lock lock(state_mutex_);
+      std::erase_if(reports_, [&](const auto& entry) { return !deadlines.contains(entry.first); });
+      for (Attempt& attempt : request) {
+        const bool is_new = reports_.try_emplace(attempt.id, Report{.id = attempt.id}).second;
+        if (!is_new) attempt.launch.reset();
+      }
+    }
+    sent_ = std::move(deadlines);
+    // If the launcher is gone, the listener says so.
+    std::ignore = send_message(*launcher_.socket, encode(request));
+  }
+
+  [[nodiscard]] Result<std::vector<Report>> reports() const override {
+    const std::scoped_lock lock(state_mutex_);
+    if (launcher_gone_) {
+      return fail(Fault::unavailable,
+                  "The launcher process has ended, so no work can be started or stopped. Running "
+                  "work goes on. Start the server again.");
+    }
+    std::vector<Report> all;
+    for (const auto& [id, report] : reports_) all.push_back(report);
+    return all;
+  }
+
+  [[nodiscard]] Result<LogPiece> read_log(WorkloadId workload, std::int64_t offset,
+                                          std::int64_t most) const override {
+    return read_log_piece(*data_.work, log_file(workload), offset, most);
+  }
+
+ private:
+  using Deadlines = std::map<AttemptId, std::optional<Time>>;
+
+  // Never waits on the sender, so the launcher can always write, and the two cannot deadlock.
+  void listen() {
+    for (bool gone = false; !gone;) {
+      const auto record = decode<Record>(receive_message(*launcher_.socket).value_or(""));
+      {
+        const std::scoped_lock lock(state_mutex_);
+        gone = launcher_gone_ = !record;
+        if (record && reports_.contains(record->report.id)) {
+          reports_[record->report.id] = record->report;
+        }
+      }
+      const std::scoped_lock lock(wake_mutex_);
+      if (wake_) wake_();
+    }
+  }
+
+  const Inventory inventory_;
+  const DataFolder data_;
+  const LauncherProcess launcher_;
+
+  std::mutex send_mutex_;
+  std::optional<Deadlines> sent_;
+
+  mutable std::mutex state_mutex_;
+  std::map<AttemptId, Report> reports_;
+  bool launcher_gone_ = false;
+
+  std::mutex wake_mutex_;
+  std::function<void()> wake_;
+
+  std::thread listener_;
+};
+
+}  // namespace
+
+std::unique_ptr<Backend> make_local_backend(Inventory inventory, DataFolder data,
+                                            LauncherProcess launcher) {
+  return std::make_unique<LocalBackend>(std::move(inventory), std::move(data), std::move(launcher));
+}
+
+}  // namespace tenure::backends

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <memory>
+
+#include "backends/backend.hpp"
+#include "backends/local/data_folder.hpp"
+#include "backends/local/launcher.hpp"
+
+namespace tenure::backends {
+
+// The server's side of the launcher's socket. It needs no privileges.
+std::unique_ptr<Backend> make_local_backend(Inventory inventory, DataFolder data,
+                                            LauncherProcess launcher);
+
+}  // namespace tenure::backends

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "backends/backend.hpp"
+#include "backends/local/host.hpp"
+
+// What the backend's processes tell each other, as JSON.
+namespace tenure::backends {
+
+// Server to launcher: every attempt that should exist. Each one's `launch` is sent only once.
+using Wanted = std::vector<Attempt>;
+
+// Launcher to supervisor.
+struct Assignment {
+  AttemptId id;
+  Launch launch;
+  Host host;
+};
+
+// Supervisor to the first process of a sandbox.
+struct Command {
+  std::vector<std::string> words;
+  std::vector<std::string> environment;  // NAME=VALUE
+};
+
+// Supervisor to launcher, through a file, and on to the server. Supervisors outlive upgrades, so
+// every release must read what earlier ones wrote.
+struct Record {
+  Report report;
+  Cgroup cgroups;  // of all its workers
+};
+
+std::string encode(const Wanted& wanted);
+std::string encode(const Assignment& assignment);
+std::string encode(const Command& command);
+std::string encode(const Record& record);
+
+// For the four types above.
+template <class Message>
+Result<Message> decode(std::string_view text);
+
+}  // namespace tenure::backends

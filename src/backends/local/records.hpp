@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "backends/local/messages.hpp"
+
+// What lies in `work/`, the current folder of the launcher and of every supervisor:
+//
+//   workloads/7/log       what all attempts of workload 7 wrote
+//   workloads/7/files/    its private folder
+//   workloads/7/2.json    its second attempt's record, stored before that runs and again after
+//   live/7.2              a FIFO that carries deadlines to that attempt's supervisor
+//
+// Records are never removed, which is why no attempt can run twice. Only the supervisor reads the
+// FIFO, so it is alive exactly while the FIFO has a reader, and no process id is ever stored.
+namespace tenure::backends {
+
+std::string to_text(AttemptId id);  // "7.2"
+
+fs::path workload_folder(WorkloadId id);
+fs::path log_file(WorkloadId id);
+fs::path private_folder(WorkloadId id);
+fs::path deadline_fifo(AttemptId id);
+
+// Those that have a FIFO.
+std::vector<AttemptId> live_attempts();
+
+// Empty if the attempt has never been started. A damaged record reads as one with no outcome.
+std::optional<Record> load_record(AttemptId id);
+Result<> store_record(const Record& record);
+
+// An outcome, as of now, in which the command gave no exit code.
+Outcome without_code(Ending ending, std::string reason);
+
+}  // namespace tenure::backends

@@ -1,0 +1,111 @@
+#include "backends/local/view.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+
+#include "backends/local/environment.hpp"
+
+namespace tenure::backends {
+namespace {
+
+constexpr std::array system_folders = {"/usr", "/etc",   "/opt",   "/bin",   "/sbin",
+                                       "/lib", "/lib32", "/lib64", "/libx32"};
+// Through these, a directory's users and groups have names.
+constexpr std::array name_services = {"/var/lib/sss/pipes", "/run/nscd"};
+constexpr std::array shared_devices = {"nvidiactl", "nvidia-uvm", "nvidia-uvm-tools"};
+
+// Empty if the path leads nowhere.
+fs::path resolve(const fs::path& path) {
+  std::error_code ignored;
+  return path.is_absolute() ? fs::canonical(path, ignored) : fs::path();
+}
+
+class Builder {
+ public:
+  explicit Builder(const Host& host) : host_(host) {}
+
+  void add(std::initializer_list<std::string> words) {
+    view.arguments.insert(view.arguments.end(), words);
+  }
+
+  void show_system() {
+    for (const char* folder : system_folders) {
+      std::error_code not_a_link;
+      const fs::path target = fs::read_symlink(folder, not_a_link);
+      not_a_link ? show("--ro-bind", folder) : add({"--symlink", target, folder});
+    }
+    if (const fs::path resolver = resolve("/etc/resolv.conf"); !is_within(resolver, "/etc")) {
+      show("--ro-bind", resolver);
+    }
+    // The cgroups would name other people's work.
+    add({"--ro-bind", "/sys", "/sys", "--tmpfs", "/sys/fs/cgroup"});
+    add({"--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp", "--tmpfs", "/var/tmp"});
+  }
+
+  void show_cards(const Worker& worker) {
+    const fs::path inside = "/dev";
+    for (const int card : worker.cards) {
+      const std::string& file = host_.devices[card].file;
+      if (file.empty()) return;
+      add({"--dev-bind", host_.device_folder / file, inside / file});
+    }
+    if (worker.cards.empty()) return;
+    for (const char* file : shared_devices) {
+      add({"--dev-bind-try", host_.device_folder / file, inside / file});
+    }
+  }
+
+  // False if the work cannot enter the folder, or if showing it would undo the sandbox.
+  bool show_own_folder(const fs::path& folder) {
+    const fs::path real = resolve(folder);
+    if (real.empty() || real == "/" || access((real / ".").c_str(), X_OK) != 0) return false;
+    const std::array<fs::path, 4> closed = {"/proc", "/sys", "/dev", host_.data};
+    if (std::ranges::any_of(closed, [&](auto& one) { return is_within(real, one); })) return false;
+    show("--bind", folder);
+    return true;
+  }
+
+  // Shows `path` under its own name, less the server's data folder if that is inside.
+  void show(const char* how, const fs::path& path) {
+    const fs::path real = resolve(path);
+    if (real.empty()) return;
+    add({how, real, path});
+    if (is_within(host_.data, real) && !resolve(host_.data).empty()) {
+      add({"--tmpfs", path / host_.data.lexically_relative(real)});
+    }
+  }
+
+  View view;
+
+ private:
+  const Host& host_;
+};
+
+}  // namespace
+
+View view_for(const Assignment& assignment, const Account& account, int rank,
+              const fs::path& files) {
+  const Launch& launch = assignment.launch;
+  Builder builder(assignment.host);
+  builder.show_system();
+  builder.show_cards(launch.workers[rank]);
+
+  fs::path start = private_folder_inside;
+  if (account.linked) {
+    for (const char* folder : name_services) builder.show("--ro-bind", folder);
+    builder.show_own_folder(account.home);
+    // Falling back to the home would let a command such as `rm *` loose on the wrong files.
+    if (const fs::path folder = resolve(launch.folder); builder.show_own_folder(folder)) {
+      start = folder;
+    } else if (!launch.folder.empty()) {
+      builder.view.warning = fmt::format("{} is not open to this work, so it starts in {}.",
+                                         launch.folder, private_folder_inside);
+    }
+  }
+  builder.add({"--bind", files, private_folder_inside, "--chdir", start});
+  return std::move(builder.view);
+}
+
+}  // namespace tenure::backends
