@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <boost/describe/class.hpp>
 #include <compare>
 #include <cstdint>
 #include <limits>
@@ -78,6 +79,8 @@ struct Resources {
   constexpr Resources& operator+=(const Resources& other) { return *this = *this + other; }
   constexpr Resources& operator-=(const Resources& other) { return *this = *this - other; }
 };
+
+BOOST_DESCRIBE_STRUCT(Resources, (), (gpus, cpus, memory))
 
 // The smaller of each resource.
 constexpr Resources least(const Resources& a, const Resources& b) {

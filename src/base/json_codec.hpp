@@ -25,8 +25,6 @@ class value;
 
 namespace tenure {
 
-BOOST_DESCRIBE_STRUCT(Resources, (), (gpus, cpus, memory))
-
 class Schemas;
 class SourceLines;
 

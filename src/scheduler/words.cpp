@@ -1,0 +1,44 @@
+#include "scheduler/words.hpp"
+
+#include "base/quantity.hpp"
+
+namespace tenure::scheduler {
+
+Resource first_over(const Resources& amount, const Resources& limit) {
+  if (amount.gpus > limit.gpus) return Resource::gpus;
+  if (amount.cpus > limit.cpus) return Resource::cpus;
+  return amount.memory > limit.memory ? Resource::memory : Resource::gpus;
+}
+
+std::string number_of(const Resources& amounts, Resource which) {
+  if (which == Resource::gpus) return to_text(amounts.gpus);
+  return which == Resource::cpus ? to_text(amounts.cpus) : to_text(amounts.memory);
+}
+
+std::string in_words(const Resources& amounts, Resource which) {
+  const std::string number = number_of(amounts, which);
+  if (which == Resource::memory) return number + " of memory";
+  return number + (which == Resource::gpus ? " GPU" : " CPU") + (number == "1" ? "" : "s");
+}
+
+std::string in_words(const Resources& amounts) {
+  std::vector<std::string> parts;
+  if (amounts.gpus || !amounts.any()) parts.push_back(in_words(amounts, Resource::gpus));
+  if (amounts.cpus) parts.push_back(in_words(amounts, Resource::cpus));
+  if (amounts.memory) parts.push_back(in_words(amounts, Resource::memory));
+  return listed(parts);
+}
+
+std::string listed(const std::vector<std::string>& items, std::string_view last) {
+  constexpr std::size_t most_named = 6;
+  const std::size_t named = items.size() > most_named ? most_named - 1 : items.size();
+  std::string text;
+  for (std::size_t i = 0; i < named; ++i) {
+    if (i > 0) text += i + 1 == items.size() ? fmt::format(" {} ", last) : ", ";
+    text += items[i];
+  }
+  if (named < items.size()) text += fmt::format(" {} {} more", last, items.size() - named);
+  return text;
+}
+
+}  // namespace tenure::scheduler
