@@ -1,7 +1,9 @@
 #include "backends/local/accounts.hpp"
 
 #include <grp.h>
+#include <linux/keyctl.h>
 #include <pwd.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <climits>
@@ -66,6 +68,8 @@ Result<Account> account_for(const Identity& identity, uid_t first_uid) {
 Result<> become(const Account& account) {
   if (geteuid() != 0) return {};
   if (account.uid == 0) return fail(Fault::refused, "Nothing runs as root.");
+  // Root's session keyring would stay open to the new user. A kernel may have no keyrings.
+  syscall(SYS_keyctl, KEYCTL_JOIN_SESSION_KEYRING, nullptr);
   const std::string uid = std::to_string(account.uid);
   TRY(check(setgroups(account.groups.size(), account.groups.data()), "take the groups of", uid));
   TRY(check(setresgid(account.gid, account.gid, account.gid), "take the group of user", uid));

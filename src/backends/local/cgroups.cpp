@@ -7,6 +7,8 @@
 #include <csignal>
 #include <sstream>
 
+#include "base/text.hpp"
+
 namespace tenure::backends {
 namespace {
 
@@ -17,11 +19,9 @@ constexpr std::int64_t least_cpu_quota_us = 1'000;  // the kernel's own floor
 constexpr int most_threads = 16'384;                // so that a fork bomb stays the job's problem
 constexpr std::string_view server_leaf = "tenure-server";
 
-Words split(std::string_view text, char separator) {
-  Words words;
-  std::istringstream stream{std::string(text)};
-  for (std::string word; std::getline(stream, word, separator);) words.push_back(word);
-  return words;
+Words pieces(std::string_view text, char separator) {
+  const auto views = split(text, separator);
+  return {views.begin(), views.end()};
 }
 
 // The words of a file, or none if it cannot be read.
@@ -84,20 +84,20 @@ std::vector<Hierarchy> locate_hierarchies(std::string_view mountinfo, std::strin
   std::vector<Hierarchy> located;
   for (const auto& line : split(membership, '\n')) {
     // NUMBER:CONTROLLERS:PATH, where only the unified hierarchy has no controllers.
-    const Words parts = split(line, ':');
-    if (parts.size() < 3) continue;
-    const bool unified = parts[1].empty();
-    const Words controllers = useful(split(parts[1], ','));
+    const auto first = line.find(':') + 1;
+    const auto second = line.find(':', first);
+    const bool unified = first == second;
+    const Words controllers = useful(pieces(line.substr(first, second - first), ','));
     if (!unified && controllers.empty()) continue;
-    fs::path own = line.substr(parts[0].size() + parts[1].size() + 2);
+    fs::path own = line.substr(second + 1);
     if (own.filename() == server_leaf) own = own.parent_path();
 
     for (const auto& mount : split(mountinfo, '\n')) {
       // ID PARENT DEVICE ROOT MOUNT_POINT ... - TYPE SOURCE OPTIONS
-      const Words fields = split(mount, ' ');
+      const Words fields = pieces(mount, ' ');
       if (fields.size() < 10 || !is_within(own, fields[3])) continue;
       if (fields[fields.size() - 3] != (unified ? "cgroup2" : "cgroup")) continue;
-      if (!unified && !has(split(fields.back(), ','), controllers.front())) continue;
+      if (!unified && !has(pieces(fields.back(), ','), controllers.front())) continue;
       fs::path folder = fields[4];
       if (own != fields[3]) folder /= own.lexically_relative(fields[3]);
       located.push_back({folder, unified, controllers});

@@ -6,6 +6,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/text.hpp"
+
 namespace tenure::backends {
 namespace {
 
@@ -17,18 +19,15 @@ Result<Status> status_of(const Fd& fd, const fs::path& path) {
   return status;
 }
 
-// Closing a home or /tmp to everyone else would break the machine.
+// Closing a home, /tmp or /data to everyone else would break the machine.
 Result<> check_dedicated(const DataFolder& data) {
   const Status status = TRY(status_of(data.folder, data.path));
   const passwd* owner = getpwuid(status.st_uid);
-  const bool is_home = owner && data.path == owner->pw_dir && !fs::is_empty(data.path) &&
-                       !fs::exists(data.path / "work/live");
-  const bool is_system = data.path.parent_path() == "/" &&
-                         std::string_view(
-                             " / /bin /boot /dev /etc /home /lib /mnt /opt /root /run "
-                             "/sbin /srv /usr /var ")
-                             .contains(" " + data.path.native() + " ");
-  if ((status.st_mode & S_ISVTX) != 0 || is_home || is_system) {
+  const bool is_landmark = data.path.parent_path() == "/" || (owner && data.path == owner->pw_dir);
+  std::error_code ignored;
+  const bool is_ours =
+      fs::is_empty(data.path, ignored) || fs::exists(data.path / "work/live", ignored);
+  if ((status.st_mode & S_ISVTX) != 0 || (is_landmark && !is_ours)) {
     return fail(Fault::invalid,
                 "{} has other uses, and the data folder is closed to everyone but the server. "
                 "Give it a folder of its own, such as {}.",
@@ -74,6 +73,10 @@ Result<DataFolder> claim_data_folder(const fs::path& path, uid_t server_uid) {
   if (error) {
     return fail(Fault::invalid, "Cannot make the data folder '{}': {}.", path.native(),
                 error.message());
+  }
+  if (!is_utf8(data.path.native())) {
+    return fail(Fault::invalid, "The data folder's path, {}, is not UTF-8.",
+                in_quotes(data.path.native()));
   }
   data.folder = TRY(open_file(data.path, O_DIRECTORY));
   TRY(check_dedicated(data));

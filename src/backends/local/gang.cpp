@@ -139,8 +139,7 @@ void Gang::worker_ended(int rank, int status) {
   if (noticed_ || std::ranges::all_of(members_, [](auto& one) { return one.status.has_value(); })) {
     return;
   }
-  while (copy_output(rank) && members_[rank].sandbox.pid == 0) {
-  }
+  copy_output(rank);
   log_.note(fmt::format("Worker {} failed, so the others are stopped.", rank));
   terminate(clock_now() + grace_after_a_failure);
 }

@@ -57,13 +57,13 @@ class Launcher {
 
   void reconcile(const Wanted& wanted) {
     for (auto& [id, one] : tracked_) one.wanted = false;
-    for (const Attempt& attempt : wanted) {
+    for (const Wish& attempt : wanted) {
       if (!tracked_.contains(attempt.id) && !find(attempt.id)) start(attempt);
       Tracked& one = tracked_.at(attempt.id);
       one.wanted = true;
       if (attempt.kill_at) stop(one, *attempt.kill_at);
       // A launch comes only with an attempt of which the server knows nothing.
-      if (attempt.launch) publish(one);
+      if (attempt.launch && (one.report.started || one.report.outcome)) publish(one);
     }
     if (!std::exchange(swept_, true)) {
       for (const AttemptId id : live_attempts()) {
@@ -89,7 +89,7 @@ class Launcher {
     return true;
   }
 
-  void start(const Attempt& attempt) {
+  void start(const Wish& attempt) {
     Tracked& one = tracked_[attempt.id] = {.report = {.id = attempt.id}};
     if (attempt.kill_at || !attempt.launch) {
       return end(one, without_code(Ending::withdrawn, "It was stopped before it ran."));

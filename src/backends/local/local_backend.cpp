@@ -46,13 +46,13 @@ class LocalBackend final : public Backend {
     for (const Attempt& attempt : wanted) deadlines[attempt.id] = attempt.kill_at;
     if (deadlines == sent_) return;
 
-    Wanted request(wanted.begin(), wanted.end());
+    Wanted request;
     {
       const std::scoped_lock lock(state_mutex_);
       std::erase_if(reports_, [&](const auto& entry) { return !deadlines.contains(entry.first); });
-      for (Attempt& attempt : request) {
-        const bool is_new = reports_.try_emplace(attempt.id, Report{.id = attempt.id}).second;
-        if (!is_new) attempt.launch.reset();
+      for (const auto& [id, launch, kill_at] : wanted) {
+        const bool is_new = reports_.try_emplace(id, Report{.id = id}).second;
+        request.push_back({id, is_new ? std::optional(*launch) : std::nullopt, kill_at});
       }
     }
     sent_ = std::move(deadlines);

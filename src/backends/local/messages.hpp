@@ -10,8 +10,14 @@
 // What the backend's processes tell each other, as JSON.
 namespace tenure::backends {
 
-// Server to launcher: every attempt that should exist. Each one's `launch` is sent only once.
-using Wanted = std::vector<Attempt>;
+struct Wish {
+  AttemptId id;
+  std::optional<Launch> launch;  // sent only the first time
+  std::optional<Time> kill_at;
+};
+
+// Server to launcher: every attempt that should exist.
+using Wanted = std::vector<Wish>;
 
 // Launcher to supervisor.
 struct Assignment {

@@ -68,8 +68,6 @@ Result<Outcome> run_attempt(const Assignment& assignment, Record& record) {
   // From here on, nothing will start this attempt again.
   record.report.started = clock_now();
   TRY(store_record(record));
-  record.report.started.reset();
-  const Time started = clock_now();
 
   LogWriter log = TRY(LogWriter::open(log_file(id.workload), host.log_limit));
   if (id.number > 1) log.note(fmt::format("Attempt {} starts.", id.number));
@@ -78,7 +76,7 @@ Result<Outcome> run_attempt(const Assignment& assignment, Record& record) {
     gang.abandon(ready.error().message);
   }
   const Outcome outcome = gang.run();
-  if (gang.commands_ran()) record.report.started = started;
+  if (!gang.commands_ran()) record.report.started.reset();
 
   log.write_tail();
   if (!outcome.reason.empty()) log.note(outcome.reason);

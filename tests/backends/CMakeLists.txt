@@ -1,0 +1,6 @@
+tenure_test(backends backends)
+
+add_library(nvml_stand_in MODULE nvml/stand_in.cpp)
+add_dependencies(backends_test nvml_stand_in)
+set_source_files_properties(cards_test.cpp PROPERTIES
+  COMPILE_DEFINITIONS NVML_STAND_IN="$<TARGET_FILE:nvml_stand_in>")
