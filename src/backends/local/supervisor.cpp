@@ -75,7 +75,7 @@ Result<Outcome> run_attempt(const Assignment& assignment, Record& record) {
   if (const auto ready = start_workers(assignment, gang); !ready) {
     gang.abandon(ready.error().message);
   }
-  const Outcome outcome = gang.run();
+  Outcome outcome = gang.run();
   if (!gang.commands_ran()) record.report.started.reset();
 
   log.write_tail();
