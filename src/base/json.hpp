@@ -46,6 +46,12 @@ Result<T> from_json_text(std::string_view text, const Reading& reading = {}) {
   return value;
 }
 
+// The keys of a described struct, as JSON has them.
+template <codec::DescribedStruct T>
+std::vector<std::string_view> keys_of() {
+  return codec::of<T>().keys();
+}
+
 // The word for a described enum's value, as JSON has it.
 template <codec::DescribedEnum Enum>
 std::string_view to_word(Enum value) {

@@ -191,6 +191,8 @@ class Struct final : public Codec {
     });
   }
 
+  [[nodiscard]] std::vector<std::string_view> keys() const override { return keys_; }
+
  private:
   [[nodiscard]] std::unexpected<Error> unknown_key(std::string_view key, const Place& place) const {
     const SourceLines* lines = place.reading->lines;

@@ -65,6 +65,7 @@ class Codec {
   virtual Result<> decode(const Value& from, void* into, const Place& place) const = 0;
   virtual Value schema(Schemas& schemas) const = 0;
   [[nodiscard]] virtual bool may_be_left_out() const { return false; }
+  [[nodiscard]] virtual std::vector<std::string_view> keys() const { return {}; }
 };
 
 // Parts are looked up late, so that a type may hold others of its kind.

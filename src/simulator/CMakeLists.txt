@@ -1,0 +1,1 @@
+tenure_library(simulator PUBLIC base scheduler PRIVATE site)

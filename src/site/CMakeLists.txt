@@ -1,0 +1,1 @@
+tenure_library(site PUBLIC base scheduler)
