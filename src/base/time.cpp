@@ -31,6 +31,7 @@ Result<Duration> parse_duration(std::string_view text) {
                 in_quotes(text));
   };
   std::string_view rest = trimmed(text);
+  if (rest.ends_with(".0")) rest.remove_suffix(2);  // as data frames write whole numbers
   Duration total{};
   const auto* unit = units.begin();  // each may come once, and the larger first
   do {

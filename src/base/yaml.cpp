@@ -194,11 +194,21 @@ std::string advice(std::string_view cause) {
   using namespace YAML::ErrorMsg;
   if (cause == END_OF_SEQ_FLOW) return "a ']' or a comma is missing here or above";
   if (cause == END_OF_MAP_FLOW) return "a '}' or a comma is missing here or above";
-  if (cause == END_OF_MAP || cause == END_OF_SEQ || cause == MAP_VALUE || cause == BLOCK_ENTRY) {
-    return "this is not valid YAML; indent with spaces, line up keys and dashes, and put quotes "
+  if (cause == END_OF_MAP || cause == END_OF_SEQ || cause == MAP_VALUE || cause == BLOCK_ENTRY ||
+      cause == UNKNOWN_TOKEN) {
+    return "this is not valid YAML; indent with plain spaces, line up keys and dashes, and put "
+           "quotes "
            "around text that has ': ' in it";
   }
   return printable(cause);
+}
+
+// YAML ends a line at a lone carriage return too, but the parser would run a comment past it.
+std::string with_line_feeds(std::string text) {
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (text[i] == '\r' && text[i + 1] != '\n') text[i] = '\n';
+  }
+  return text;
 }
 
 }  // namespace
@@ -208,7 +218,7 @@ Result<YamlDocument> parse_yaml(std::string_view bytes) {
     return fail(Fault::too_large, "the file's {} bytes are over the limit of {}", bytes.size(),
                 to_text(largest_yaml));
   }
-  std::istringstream text(TRY(decode_text(bytes)));
+  std::istringstream text(with_line_feeds(TRY(decode_text(bytes))));
   try {
     YAML::Parser parser(text);
     Builder builder;

@@ -63,7 +63,12 @@ TEST(Quantity, Bytes) {
 
 TEST(Time, Durations) {
   expect_read(parse_duration,
-              {{"90", "1m30s"}, {"1h30m", "1h30m"}, {"1h 30m", "1h30m"}, {"7d", "7d"}, {"0", "0s"}},
+              {{"90", "1m30s"},
+               {"1h30m", "1h30m"},
+               {"1h 30m", "1h30m"},
+               {"7d", "7d"},
+               {"60.0", "1m"},
+               {"0", "0s"}},
               {{"", "not a duration"},
                {"1h30", "not a duration"},
                {"1m1h", "not a duration"},
