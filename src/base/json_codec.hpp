@@ -124,6 +124,7 @@ const Codec& make(For<Bytes> type);
 const Codec& make(For<Duration> type);
 const Codec& make(For<Time> type);
 const Codec& make(For<Value> type);
+const Codec& make(For<std::vector<bool>> type);
 
 template <class T>
 const Codec& of() {

@@ -150,6 +150,33 @@ class Raw final : public Codec {
   [[nodiscard]] bool may_be_left_out() const override { return true; }
 };
 
+// Its elements have no addresses, so it cannot be reached as other lists are.
+class Booleans final : public Codec {
+ public:
+  Value encode(const void* from) const override {
+    json::array list;
+    for (const bool element : *static_cast<const std::vector<bool>*>(from))
+      list.emplace_back(element);
+    return list;
+  }
+  Result<> decode(const Value& from, void* into, const Place& place) const override {
+    std::vector<Value> elements;
+    TRY(of<std::vector<Value>>().decode(from, &elements, place));
+    std::vector<bool> list;
+    for (const Value& element : elements) {
+      bool value = false;
+      TRY(of<bool>().decode(element, &value, place.at(list.size())));
+      list.push_back(value);
+    }
+    *static_cast<std::vector<bool>*>(into) = std::move(list);
+    return {};
+  }
+  Value schema(Schemas& schemas) const override {
+    return json::object{{"type", "array"}, {"items", of<bool>().schema(schemas)}};
+  }
+  [[nodiscard]] bool may_be_left_out() const override { return true; }
+};
+
 Accepted number_or_string(std::string_view kind) {
   return {.kind = kind, .numbers = true, .strings = true};
 }
@@ -208,6 +235,8 @@ const Codec& make(For<Time> /*type*/) {
 }
 
 const Codec& make(For<Value> /*type*/) { return *new Raw; }
+
+const Codec& make(For<std::vector<bool>> /*type*/) { return *new Booleans; }
 
 }  // namespace codec
 }  // namespace tenure

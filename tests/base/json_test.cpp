@@ -84,6 +84,13 @@ TEST(Json, EveryAmountSurvivesText) {
   }
 }
 
+TEST(Json, ListsOfBooleans) {
+  EXPECT_EQ(to_json_text(from_json_text<std::vector<bool>>("[true, false]").value()),
+            "[true,false]");
+  EXPECT_EQ(from_json_text<std::vector<bool>>("[true, 1]").error().message,
+            "[1]: expected true or false, but found 1");
+}
+
 TEST(Json, WritesOnlyUtf8) { EXPECT_EQ(to_json_text(std::string("a\xFF")), "\"a\uFFFD\""); }
 
 TEST(Json, Indents) {
