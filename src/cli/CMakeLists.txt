@@ -1,6 +1,7 @@
 find_package(CLI11 REQUIRED)
-tenure_library(cli EXCLUDE main.cpp PUBLIC base PRIVATE http store simulator CLI11::CLI11)
+tenure_library(cli EXCLUDE main.cpp PUBLIC base PRIVATE api simulator CLI11::CLI11)
 target_compile_definitions(cli PRIVATE TENURE_VERSION="${PROJECT_VERSION}")
+target_precompile_headers(cli PRIVATE <fmt/format.h> <chrono> <functional> <future> <map>)
 
 add_executable(tenure main.cpp)
-target_link_libraries(tenure PRIVATE cli)
+target_link_libraries(tenure PRIVATE backends cli)

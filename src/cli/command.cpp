@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <cstdio>
 
+#include "base/nearest.hpp"
+
 namespace tenure::cli {
 namespace {
 
@@ -103,6 +105,15 @@ std::vector<std::string> take_verbatim(std::vector<std::string>& words) {
   return verbatim;
 }
 
+// CLI11 would only say that the word was not expected.
+void check_known(const CLI::App& program, const std::vector<std::string>& words) {
+  if (words.empty() || words.front().starts_with('-')) return;
+  std::vector<std::string> names;
+  for (const CLI::App* command : program.get_subcommands({})) names.push_back(command->get_name());
+  if (std::ranges::find(names, words.front()) != names.end()) return;
+  throw CLI::ParseError(unknown_name("command", words.front(), names), wrong_usage);
+}
+
 int exit_code(const Result<int>& outcome) {
   if (!outcome) fmt::print(stderr, "tenure: {}\n", outcome.error().message);
   return outcome.value_or(1);
@@ -143,6 +154,7 @@ int run(std::span<const Subject> subjects, std::vector<std::string> words) {
   };
   try {
     std::vector<std::string> verbatim = take_verbatim(words);
+    check_known(program, words);
     std::ranges::reverse(words);  // as CLI11 wants them
     program.parse(words);
     const Command* command = commands[chosen()];

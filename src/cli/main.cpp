@@ -1,7 +1,12 @@
-#include "cli/command.hpp"
+#include "backends/local/local.hpp"
+#include "cli/subjects.hpp"
 
 int main(int argc, char** argv) {
+  if (const auto code = tenure::backends::run_helper(argc, argv)) return *code;
+
   using namespace tenure::cli;
-  const std::vector<Subject> subjects{};
+  const std::vector<Subject> subjects{
+      workload_commands(), view_commands(), site_commands(), node_commands(), simulate_commands(),
+  };
   return run(subjects, {argv + 1, argv + argc});
 }

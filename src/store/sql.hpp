@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -16,11 +15,6 @@ namespace tenure::store {
 // NULL, a BIGINT or a TEXT. Times are stored as seconds since 1970, and flags as 0 or 1.
 using Value = std::variant<std::monostate, std::int64_t, std::string>;
 using Values = std::vector<Value>;
-
-template <class T>
-Value or_null(const std::optional<T>& value) {
-  return value ? Value{*value} : Value{};
-}
 
 // Columns are counted from 0. Asking for one as the wrong type is a bug, and throws.
 struct Row {

@@ -1,0 +1,100 @@
+#include "api/subjects.hpp"
+#include "base/quantity.hpp"
+#include "platform/site/machines.hpp"
+#include "platform/workloads/table.hpp"
+#include "scheduler/scheduler.hpp"
+
+namespace tenure::api {
+namespace {
+
+using scheduler::Balance;
+
+constexpr Permission read_metrics{"metrics.read"};
+
+// Prometheus' text format.
+class Gauges {
+ public:
+  using Labels = std::initializer_list<std::pair<std::string_view, std::string_view>>;
+
+  void begin(std::string_view name, std::string_view help) {
+    name_ = fmt::format("tenure_{}", name);
+    text_ += fmt::format("# HELP {0} {1}\n# TYPE {0} gauge\n", name_, help);
+  }
+
+  void add(Labels labels, std::string_view value) {
+    std::string list;
+    for (const auto& [name, text] : labels) {
+      // For text without control characters, JSON's escapes are also Prometheus'.
+      list +=
+          fmt::format("{}{}={}", list.empty() ? "{" : ",", name, to_json_text(std::string(text)));
+    }
+    text_ += fmt::format("{}{}{} {}\n", name_, list, list.empty() ? "" : "}", value);
+  }
+
+  [[nodiscard]] const std::string& text() const { return text_; }
+
+ private:
+  std::string name_;
+  std::string text_;
+};
+
+Result<> add_pools(Gauges& gauges, const scheduler::Scheduler& scheduler) {
+  gauges.begin("gpus", "GPUs that are used, free, or neither (held or out of service).");
+  for (const scheduler::Pool& pool : scheduler.site().pools) {
+    const scheduler::Occupancy occupancy = TRY(scheduler.occupancy(pool.name));
+    for (const auto& [model, total, used, free] : occupancy.models) {
+      const auto add = [&](std::string_view state, MilliGpu gpus) {
+        gauges.add({{"pool", pool.name}, {"model", model}, {"state", state}}, to_text(gpus));
+      };
+      add("used", used);
+      add("free", free);
+      add("unavailable", total - used - free);
+    }
+  }
+  return {};
+}
+
+void add_groups(Gauges& gauges, const std::vector<Balance>& balances) {
+  const auto add = [&](std::string_view name, std::string_view help, Resources Balance::* part) {
+    gauges.begin(name, help);
+    for (const Balance& balance : balances) {
+      gauges.add({{"pool", balance.pool}, {"group", balance.group}}, to_text((balance.*part).gpus));
+    }
+  };
+  add("group_min_gpus", "GPUs that a group is guaranteed.", &Balance::min);
+  add("group_used_gpus", "GPUs that a group uses.", &Balance::use);
+  add("group_borrowed_gpus", "GPUs that a group has on loan.", &Balance::borrowed);
+  add("group_lent_gpus", "GPUs that a group has lent.", &Balance::lent);
+}
+
+Result<Text> metrics(const View& view) {
+  Gauges gauges;
+  gauges.begin("workloads", "Workloads that have not ended.");
+  for (const auto& [state, count] : TRY(platform::count_live(view))) {
+    gauges.add({{"state", to_word(state)}}, std::to_string(count));
+  }
+  TRY(add_pools(gauges, view.scheduler));
+  add_groups(gauges, view.scheduler.balances());
+  gauges.begin("simulated", "1 if the cards are stand-ins.");
+  gauges.add({}, platform::is_simulated(view.backend.inventory()) ? "1" : "0");
+  return Text{gauges.text()};
+}
+
+Result<Text> health(const Read& read) {
+  TRY(read.db.execute("SELECT count(*) FROM migrations"));
+  return Text{"ok\n"};
+}
+
+}  // namespace
+
+Routes health_routes() {
+  return {
+      route({"GET", "/healthz", "getHealth", platform::anyone,
+             "Whether the server can read its store"},
+            health),
+      route({"GET", "/metrics", "getMetrics", read_metrics, "Gauges, in Prometheus' text format"},
+            metrics),
+  };
+}
+
+}  // namespace tenure::api

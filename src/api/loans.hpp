@@ -1,0 +1,17 @@
+#pragma once
+
+#include "scheduler/views.hpp"
+
+namespace tenure::api {
+
+struct LedgerLine : scheduler::Loan {
+  bool simulated = false;
+};
+BOOST_DESCRIBE_STRUCT(LedgerLine, (scheduler::Loan), (simulated))
+
+struct GroupBalance : scheduler::Balance {
+  bool simulated = false;
+};
+BOOST_DESCRIBE_STRUCT(GroupBalance, (scheduler::Balance), (simulated))
+
+}  // namespace tenure::api

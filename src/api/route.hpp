@@ -1,0 +1,155 @@
+#pragma once
+
+// A route is declared once, by an `Operation` and the signature of its handler:
+//
+//   Result<Reply>        handler(const Read&,  arguments...)   reads the store
+//   Result<Reply>        handler(const View&,  arguments...)   also looks at the scheduler
+//   Result<Later<Reply>> handler(const Write&, arguments...)   changes something
+//
+// An argument is a described struct of path and query parameters, a `Body` or an `Upload`. A reply
+// is anything that base/json.hpp can write, or `Text`. Routing, the permission check, the reading
+// of requests and the OpenAPI document all come from this.
+
+#include <tuple>
+#include <variant>
+
+#include "base/json.hpp"
+#include "platform/context.hpp"
+
+namespace tenure::api {
+
+using platform::Permission;
+using platform::Read;
+using platform::View;
+using platform::Write;
+
+struct Operation {
+  std::string_view method;
+  std::string_view path;  // "/api/v1/workloads/{id}"
+  std::string_view name;  // for generated clients: "getWorkload"
+  Permission permission;
+  std::string_view summary;
+  int status = 200;
+};
+
+// A request's body, in JSON.
+template <class T>
+struct Body : T {};
+
+// A request's body as it came, such as a file.
+struct Upload {
+  std::string bytes;
+};
+
+// A reply in plain text.
+struct Text {
+  std::string whole;
+  // If set, the reply is an `http::Stream` instead. Access is checked again before each piece.
+  std::function<Result<std::optional<std::string>>(const Read&)> stream;
+};
+
+// A write's reply, made once the scheduler has decided what the write leads to.
+template <class Reply>
+using Later = std::function<Result<Reply>(const View&)>;
+
+// What a request brings, not yet read.
+struct Incoming {
+  std::map<std::string, std::string> parameters;
+  std::string_view body;
+};
+
+// A route with its types erased.
+struct Route {
+  // A handler that has its arguments, and whose reply comes as text.
+  using Reader = std::function<Result<Text>(const Read&)>;
+  using Viewer = std::function<Result<Text>(const View&)>;
+  using Changer = std::function<Result<Later<Text>>(const Write&)>;
+  using Call = std::variant<Reader, Viewer, Changer>;
+
+  Operation operation;
+  const codec::Codec* parameters = nullptr;
+  const codec::Codec* body = nullptr;
+  bool takes_upload = false;
+  const codec::Codec* reply = nullptr;  // none for `Text`
+  std::function<Result<Call>(const Incoming&)> prepare;
+};
+
+namespace detail {
+
+Result<> read_parameters(const codec::Codec& codec, const Incoming& incoming, void* into);
+Result<> read_body(const codec::Codec& codec, const Incoming& incoming, void* into);
+
+template <class Parameters>
+struct Argument {
+  static void declare(Route& route) { route.parameters = &codec::of<Parameters>(); }
+  static Result<> read(const Incoming& incoming, Parameters& into) {
+    return read_parameters(codec::of<Parameters>(), incoming, &into);
+  }
+};
+
+template <class T>
+struct Argument<Body<T>> {
+  static void declare(Route& route) { route.body = &codec::of<T>(); }
+  static Result<> read(const Incoming& incoming, T& into) {
+    return read_body(codec::of<T>(), incoming, &into);
+  }
+};
+
+template <>
+struct Argument<Upload> {
+  static void declare(Route& route) { route.takes_upload = true; }
+  static Result<> read(const Incoming& incoming, Upload& into) {
+    into.bytes = incoming.body;
+    return {};
+  }
+};
+
+template <class T>
+struct Reply {
+  static void declare(Route& route) { route.reply = &codec::of<T>(); }
+  static Result<Text> text(Result<T> reply) { return Text{to_json_text(TRY(std::move(reply)))}; }
+};
+
+template <>
+struct Reply<Text> {
+  static void declare(Route& /*route*/) {}
+  static Result<Text> text(Result<Text> reply) { return reply; }
+};
+
+template <class T>
+struct Reply<Later<T>> {
+  static void declare(Route& route) { Reply<T>::declare(route); }
+  static Result<Later<Text>> text(Result<Later<T>> reply) {
+    Later<T> later = TRY(std::move(reply));
+    return [later = std::move(later)](const View& view) { return Reply<T>::text(later(view)); };
+  }
+};
+
+}  // namespace detail
+
+template <class Context, class Reply, class... Arguments>
+Route route(const Operation& operation,
+            Result<Reply> (*handler)(const Context&, const Arguments&...)) {
+  Route declared{.operation = operation};
+  (detail::Argument<Arguments>::declare(declared), ...);
+  detail::Reply<Reply>::declare(declared);
+  declared.prepare = [handler]([[maybe_unused]] const Incoming& incoming) -> Result<Route::Call> {
+    std::tuple<Arguments...> arguments;
+    Result<> read;
+    if (!((read = detail::Argument<Arguments>::read(incoming, std::get<Arguments>(arguments))) &&
+          ...)) {
+      return std::unexpected(read.error());
+    }
+    return std::function([handler, arguments = std::move(arguments)](const Context& context) {
+      return detail::Reply<Reply>::text(handler(context, std::get<Arguments>(arguments)...));
+    });
+  };
+  return declared;
+}
+
+using Routes = std::vector<Route>;
+
+// Every subject's routes.
+const Routes& all_routes();
+
+}  // namespace tenure::api

@@ -1,0 +1,25 @@
+#include "api/subjects.hpp"
+
+#include <array>
+
+namespace tenure::api {
+namespace {
+
+constexpr std::array subjects{
+    health_routes,  loan_routes, log_routes,  node_routes,
+    openapi_routes, site_routes, view_routes, workload_routes,
+};
+
+}  // namespace
+
+const Routes& all_routes() {
+  static const Routes all = [] {
+    Routes routes;
+    for (const auto routes_of : subjects)
+      std::ranges::move(routes_of(), std::back_inserter(routes));
+    return routes;
+  }();
+  return all;
+}
+
+}  // namespace tenure::api

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "api/route.hpp"
+
+// Each of these is defined in the file of its name, and listed in subjects.cpp.
+namespace tenure::api {
+
+Routes health_routes();
+Routes loan_routes();
+Routes log_routes();
+Routes node_routes();
+Routes openapi_routes();
+Routes site_routes();
+Routes view_routes();
+Routes workload_routes();
+
+}  // namespace tenure::api

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <map>
+
+#include "scheduler/views.hpp"
+
+namespace tenure::api {
+
+// The names of the workloads in a view, by id.
+using WorkloadNames = std::map<std::string, std::string>;
+
+struct PoolOccupancy : scheduler::Occupancy {
+  WorkloadNames names;
+  bool simulated = false;
+};
+BOOST_DESCRIBE_STRUCT(PoolOccupancy, (scheduler::Occupancy), (names, simulated))
+
+struct PoolQueue : scheduler::Lanes {
+  WorkloadNames names;
+  bool simulated = false;
+};
+BOOST_DESCRIBE_STRUCT(PoolQueue, (scheduler::Lanes), (names, simulated))
+
+}  // namespace tenure::api

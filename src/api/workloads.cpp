@@ -1,0 +1,125 @@
+#include "api/workloads.hpp"
+
+#include "api/subjects.hpp"
+#include "platform/site/machines.hpp"
+#include "platform/workloads/actions.hpp"
+#include "platform/workloads/attempts.hpp"
+#include "platform/workloads/table.hpp"
+
+namespace tenure::api {
+namespace {
+
+using platform::Submission;
+using platform::Workload;
+using scheduler::Scheduler;
+
+constexpr Permission read_workloads{"workloads.read"};
+constexpr Permission submit_workloads{"workloads.submit"};
+constexpr Permission manage_workloads{"workloads.manage"};
+constexpr Permission promote_workloads{"workloads.promote"};
+constexpr Permission overrule_urgency{"workloads.overrule_urgency"};
+
+Later<Workload> as_decided(WorkloadId id) {
+  return [id](const View& view) { return platform::find_workload(view, id); };
+}
+
+Result<Later<Workload>> submit(const Write& write, const Body<Submission>& submission) {
+  return as_decided(TRY(platform::submit(write, submission)));
+}
+
+Result<Why> dry_run(const View& view, const Body<Submission>& submission) {
+  const scheduler::Explanation outlook = TRY(platform::dry_run(view, submission));
+  return Why{outlook, platform::is_simulated(view.backend.inventory())};
+}
+
+Result<std::vector<Workload>> list(const Read& read, const platform::WorkloadFilter& filter) {
+  return platform::list_workloads(read, filter);
+}
+
+Result<Workload> show(const Read& read, const WorkloadPath& path) {
+  return platform::find_workload(read, path.id);
+}
+
+Result<std::vector<platform::Attempt>> attempts(const Read& read, const WorkloadPath& path) {
+  TRY(platform::name_of(read, path.id));
+  return platform::attempts_of(read, path.id);
+}
+
+Result<Why> why(const View& view, const WorkloadPath& path) {
+  const scheduler::Explanation outlook = TRY(platform::explain(view, path.id));
+  return Why{outlook, platform::is_simulated(view.backend.inventory())};
+}
+
+template <Result<> (Scheduler::*Change)(WorkloadId)>
+Result<Later<Workload>> ask(const Write& write, const WorkloadPath& path) {
+  Scheduler* scheduler = TRY(platform::scheduler_of_live(write, path.id));
+  TRY((scheduler->*Change)(path.id));
+  return as_decided(path.id);
+}
+
+Result<Later<Workload>> set_urgency(const Write& write, const WorkloadPath& path,
+                                    const Body<UrgencyChange>& change) {
+  Scheduler* scheduler = TRY(platform::scheduler_of_live(write, path.id));
+  TRY(scheduler->set_urgency(path.id, change.urgency));
+  return as_decided(path.id);
+}
+
+Result<Later<Workload>> rerun(const Write& write, const WorkloadPath& path) {
+  TRY(platform::run_again(write, path.id, {}));
+  return as_decided(path.id);
+}
+
+Result<Later<Workload>> resize(const Write& write, const WorkloadPath& path,
+                               const Body<platform::Size>& size) {
+  if (!size.workers && !size.gpus && !size.cpus && !size.memory && !size.gpu_memory) {
+    return fail(Fault::invalid, "give at least one of workers, gpus, cpus, memory and gpu_memory");
+  }
+  TRY(platform::run_again(write, path.id, size));
+  return as_decided(path.id);
+}
+
+}  // namespace
+
+Routes workload_routes() {
+  return {
+      route({"POST", "/api/v1/workloads", "submitWorkload", submit_workloads,
+             "Queue a job; the answer comes once it is durable", 201},
+            submit),
+      route({"POST", "/api/v1/dry-runs", "dryRun", submit_workloads,
+             "What submitting would lead to; nothing is stored"},
+            dry_run),
+      route({"GET", "/api/v1/workloads", "listWorkloads", read_workloads,
+             "Live workloads, or all, oldest first"},
+            list),
+      route({"GET", "/api/v1/workloads/{id}", "getWorkload", read_workloads, "One workload"}, show),
+      route({"GET", "/api/v1/workloads/{id}/attempts", "listAttempts", read_workloads,
+             "Each run of a workload, with its timeline"},
+            attempts),
+      route({"GET", "/api/v1/workloads/{id}/why", "explainWorkload", read_workloads,
+             "The rule that holds a workload, and what would let it start"},
+            why),
+      route({"POST", "/api/v1/workloads/{id}/cancel", "cancelWorkload", manage_workloads,
+             "End a workload; a running one gets notice first"},
+            ask<&Scheduler::cancel>),
+      route({"POST", "/api/v1/workloads/{id}/rerun", "rerunWorkload", manage_workloads,
+             "Run a workload again, through the express lane"},
+            rerun),
+      route({"POST", "/api/v1/workloads/{id}/resize", "resizeWorkload", manage_workloads,
+             "Run a workload again at another size"},
+            resize),
+      route({"POST", "/api/v1/workloads/{id}/move-to-default-queue", "moveToDefaultQueue",
+             manage_workloads, "Move a workload to the default queue, without a restart"},
+            ask<&Scheduler::move_to_default_queue>),
+      route({"POST", "/api/v1/workloads/{id}/promote", "promoteWorkload", promote_workloads,
+             "Move a waiting workload to the express lane"},
+            ask<&Scheduler::promote>),
+      route({"POST", "/api/v1/workloads/{id}/demote", "demoteWorkload", promote_workloads,
+             "Move a waiting workload back to the standard lane"},
+            ask<&Scheduler::demote>),
+      route({"PUT", "/api/v1/workloads/{id}/urgency", "setUrgency", overrule_urgency,
+             "Overrule the urgency that the submitter gave"},
+            set_urgency),
+  };
+}
+
+}  // namespace tenure::api

@@ -1,0 +1,104 @@
+#include <unistd.h>
+
+#include <atomic>
+#include <csignal>
+#include <cstdlib>
+
+#include "api/service.hpp"
+#include "backends/local/local.hpp"
+#include "cli/client.hpp"
+#include "cli/subjects.hpp"
+#include "platform/log.hpp"
+#include "platform/platform.hpp"
+#include "site/checks.hpp"
+#include "store/sqlite.hpp"
+
+namespace tenure::cli {
+namespace {
+
+using platform::log;
+
+constexpr std::int64_t most_simulated_gpus = site::most_devices;
+
+Result<backends::LocalOptions> local_options(const Arguments& arguments) {
+  const std::string count = arguments.text("--simulated-gpus", "0");
+  const std::int64_t gpus = parse_integer(count).value_or(-1);
+  if (gpus < 0 || gpus > most_simulated_gpus) {
+    return fail(Fault::invalid, "--simulated-gpus is {}, but takes a whole number from 0 to {}",
+                count, most_simulated_gpus);
+  }
+  return backends::LocalOptions{
+      .data = std::filesystem::absolute(arguments.text("--data", "tenure-data")),
+      .simulated_gpus = static_cast<int>(gpus)};
+}
+
+void announce(const backends::Inventory& inventory, const http::Address& address,
+              const std::filesystem::path& data) {
+  for (const backends::Machine& machine : inventory.machines) {
+    log(fmt::format("{} has {} {}GPUs.", machine.name, machine.cards.size(),
+                    machine.simulated ? "simulated " : ""));
+  }
+  for (const auto& [limit, reason] : inventory.unenforced) {
+    log(fmt::format("Not enforced: {}. {}", limit, reason));
+  }
+  log(
+      fmt::format("Serving on http://{0}. In another terminal:\n"
+                  "  export TENURE_URL=http://{0} TENURE_TOKEN=$({1}cat {2})",
+                  to_text(address), std::getenv("SUDO_USER") != nullptr ? "sudo " : "",
+                  (data / "admin.token").string()));
+}
+
+// Holds back the signals that stop the server, in this thread and all that it starts.
+sigset_t defer_stop_signals() {
+  sigset_t signals{};
+  ::sigemptyset(&signals);
+  ::sigaddset(&signals, SIGINT);
+  ::sigaddset(&signals, SIGTERM);
+  ::pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+  return signals;
+}
+
+Result<int> serve(const Arguments& arguments) {
+  const auto address = TRY(http::parse_address(arguments.text("--listen", default_address)));
+  const backends::LocalOptions options = TRY(local_options(arguments));
+  const sigset_t stop_signals = defer_stop_signals();
+  // A write that fails is an error to report, and no reason to die.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+
+  const backends::LocalHost host = TRY(backends::start_local(options));
+  std::atomic<bool> backend_lost = false;
+  const auto give_up = [&](const Error& error) {
+    if (!backend_lost.exchange(true)) log("Cannot run work any more: " + error.message);
+    ::kill(::getpid(), SIGTERM);
+  };
+  std::unique_ptr<platform::Platform> platform;  // declared first, to outlive the server
+  const auto server = TRY(http::Server::listen(address));
+  platform = TRY(platform::Platform::open({.connect = store::sqlite(host.data / "tenure.db"),
+                                           .admin_token = host.data / "admin.token",
+                                           .admin_account = host.starter,
+                                           .backend_lost = give_up},
+                                          *host.backend));
+  announce(host.backend->inventory(), server->address(), options.data);
+  server->start(api::service(*platform));
+
+  int received = 0;
+  ::sigwait(&stop_signals, &received);
+  log("Stopping. Running work goes on, and the next start takes charge of it.");
+  return backend_lost ? 1 : 0;
+}
+
+}  // namespace
+
+Command serve_command() {
+  return {"serve",
+          "Run the server on this machine",
+          {{"--data DIR", "Where everything is kept (default: tenure-data)"},
+           {"--listen HOST:PORT", fmt::format("Where to listen (default: {})", default_address)},
+           {"--simulated-gpus N", "Stand in for N cards; commands really run"}},
+          {"tenure serve --simulated-gpus 8",
+           "sudo tenure serve --data /var/lib/tenure --listen 127.0.0.1:8080"},
+          serve};
+}
+
+}  // namespace tenure::cli

@@ -1,0 +1,190 @@
+#include <unistd.h>
+
+#include <filesystem>
+
+#include "base/text.hpp"
+#include "cli/options.hpp"
+#include "cli/output.hpp"
+#include "cli/subjects.hpp"
+#include "cli/workload_text.hpp"
+#include "platform/workloads/submission.hpp"
+
+namespace tenure::cli {
+namespace {
+
+using platform::Submission;
+
+const std::vector<Parameter> size_options{
+    {"--gpus N", "GPUs for each worker: a whole number, or a fraction such as 0.25"},
+    {"--cpus N", "CPUs for each worker (default: the node's share for its GPUs)"},
+    {"--memory SIZE", "Memory for each worker, such as 16Gi (default: likewise)"},
+    {"--gpu-memory SIZE", "A hard cap on each card's memory (default: elastic)"},
+    {"--workers N", "Identical workers that start together (default: 1)"},
+};
+
+std::vector<Parameter> with_size(std::vector<Parameter> first, const std::vector<Parameter>& last) {
+  first.insert(first.end(), size_options.begin(), size_options.end());
+  first.insert(first.end(), last.begin(), last.end());
+  return first;
+}
+
+Result<> read_size(const Arguments& arguments, platform::Size& size) {
+  TRY(read_option(arguments, "--gpus", size.gpus));
+  TRY(read_option(arguments, "--cpus", size.cpus));
+  TRY(read_option(arguments, "--memory", size.memory));
+  TRY(read_option(arguments, "--gpu-memory", size.gpu_memory));
+  return read_option(arguments, "--workers", size.workers);
+}
+
+Result<> check_utf8(std::string_view text) {
+  if (is_utf8(text)) return {};
+  return fail(Fault::invalid, "{} is not UTF-8, which a job's command and variables must be",
+              in_quotes(text));
+}
+
+// The job gets this shell's folder and variables, but never the token.
+std::optional<platform::Origin> origin() {
+  std::error_code gone;
+  platform::Origin here{.folder = std::filesystem::current_path(gone)};
+  if (gone || !is_utf8(here.folder)) return std::nullopt;
+  for (char** each = environ; *each != nullptr; ++each) {
+    const std::string_view entry = *each;
+    const std::size_t equals = entry.find('=');
+    if (equals == 0 || equals == std::string_view::npos || !is_utf8(entry)) continue;
+    here.environment.emplace(entry.substr(0, equals), entry.substr(equals + 1));
+  }
+  here.environment.erase("TENURE_TOKEN");
+  return here;
+}
+
+Result<> read_command(const Arguments& arguments, Submission& submission) {
+  submission.command = arguments.all("COMMAND");
+  for (const std::string& word : submission.command) TRY(check_utf8(word));
+  for (const std::string& entry : arguments.all("--env")) {
+    TRY(check_utf8(entry));
+    const std::size_t equals = entry.find('=');
+    if (equals == std::string::npos) {
+      return fail(Fault::invalid, "--env: {} is not NAME=VALUE", in_quotes(entry));
+    }
+    submission.environment[entry.substr(0, equals)] = entry.substr(equals + 1);
+  }
+  submission.origin = origin();
+  return {};
+}
+
+Result<Submission> submission_of(const Arguments& arguments) {
+  Submission submission;
+  TRY(read_command(arguments, submission));
+  TRY(read_size(arguments, submission));
+  TRY(read_option(arguments, "--name", submission.name));
+  TRY(read_option(arguments, "--project", submission.project));
+  TRY(read_option(arguments, "--pool", submission.pool));
+  TRY(read_option(arguments, "--queue", submission.queue));
+  TRY(read_option(arguments, "--tier", submission.tier));
+  TRY(read_option(arguments, "--urgency", submission.urgency));
+  TRY(read_option(arguments, "--time-limit", submission.time_limit));
+  TRY(read_option(arguments, "--expected-run", submission.expected_run));
+  TRY(read_option(arguments, "--grace", submission.grace));
+  for (const std::string& list : arguments.all("--model")) {
+    for (const std::string_view model : split(list, ',')) submission.models.emplace_back(model);
+  }
+  if (arguments.has("--protected")) submission.protected_ = true;
+  if (arguments.has("--no-protected")) {
+    if (submission.protected_) return fail(Fault::invalid, "choose --protected or --no-protected");
+    submission.protected_ = false;
+  }
+  if (arguments.has("--auto-queue") || arguments.has("--max-wait") ||
+      arguments.has("--max-requeues")) {
+    auto& bounds = submission.auto_queue.emplace(std::chrono::hours{2}, 3);
+    TRY(read_option(arguments, "--max-wait", bounds.max_wait));
+    TRY(read_option(arguments, "--max-requeues", bounds.max_requeues));
+  }
+  return submission;
+}
+
+std::string outlook_text(const api::Why& why, const Submission& submission) {
+  const bool quota = submission.tier.value_or(scheduler::Tier::quota) == scheduler::Tier::quota;
+  return explanation(why) + eviction_note(why, quota && !submission.protected_.value_or(false));
+}
+
+Result<int> dry_run(const Arguments& arguments, const Submission& submission) {
+  const std::string body = TRY(send({"POST", "/dry-runs", to_json_text(submission)}));
+  const auto why = TRY(read_reply<api::Why>(body));
+  if (arguments.has("--json")) {
+    TRY(print_json(body));
+  } else {
+    fmt::print("{}{}", outlook_text(why, submission), simulated_note(why.simulated));
+  }
+  return why.outlook == scheduler::Outlook::refused ? 1 : 0;
+}
+
+Result<int> submit(const Arguments& arguments) {
+  const Submission submission = TRY(submission_of(arguments));
+  if (arguments.has("--dry-run")) return dry_run(arguments, submission);
+  if (submission.command.empty()) {
+    return fail(Fault::invalid,
+                "name a command to run, after `--`: tenure submit -- python train.py");
+  }
+  const std::string body = TRY(send({"POST", "/workloads", to_json_text(submission)}));
+  if (arguments.has("--json")) {
+    TRY(print_json(body));
+    return 0;
+  }
+  const WorkloadId id = TRY(read_reply<platform::Workload>(body)).id;
+  fmt::print("{}\n", id.value);
+  std::fflush(stdout);
+  // The job is in, so nothing that goes wrong from here on may look like a failed submission.
+  const auto why =
+      read_reply<api::Why>(send({"GET", fmt::format("/workloads/{}/why", id.value)}).value_or(""));
+  if (why) fmt::print(stderr, "{}", outlook_text(*why, submission));
+  return 0;
+}
+
+Result<int> resize(const Arguments& arguments) {
+  platform::Size size;
+  TRY(read_size(arguments, size));
+  const std::string path = TRY(workload_path(arguments));
+  return show(arguments, {"POST", path + "/resize", to_json_text(size)}, workload_state);
+}
+
+}  // namespace
+
+Command submit_command() {
+  return {
+      "submit",
+      "Queue a job, and print its id",
+      with_size({{"[COMMAND...]", "The program and its arguments"},
+                 {"--project NAME", "The project that it runs in (default: default)"}},
+                {{"--model NAME...", "A GPU model that will do (default: any)"},
+                 {"--name TEXT", "A name for people (default: the program's)"},
+                 {"--env NAME=VALUE...", "Set a variable for it"},
+                 {"--pool NAME", "The pool (default: the first that its group may use)"},
+                 {"--queue NAME", "The queue (default: default)"},
+                 {"--tier TIER", "quota (the default), spot or on_demand"},
+                 {"--urgency LEVEL", "low, normal (the default), high or critical"},
+                 {"--protected", "Take no loan, so that no group reclaims it; it may wait longer"},
+                 {"--no-protected", "Take loans (the default for jobs)"},
+                 {"--time-limit DURATION", "End it after this long, such as 90m"},
+                 {"--expected-run DURATION", "How long it should take; this ends nothing"},
+                 {"--grace DURATION", "Time to leave after notice (default: the pool's)"},
+                 {"--auto-queue", "For Spot: wait for room, and again after an eviction"},
+                 {"--max-wait HOURS", "With auto-queue, the longest stay: 1h to 12h (default: 2h)"},
+                 {"--max-requeues N", "With auto-queue, 0 to 3 (default: 3)"},
+                 {"--dry-run", "Only say what would happen; exit with 1 if it would be refused"},
+                 json_flag}),
+      {"tenure submit --project llm --gpus 2 -- python train.py --epochs 3",
+       "tenure submit --gpus 0.25 --gpu-memory 10Gi --time-limit 30m -- ./eval.sh",
+       "tenure submit --gpus 4 --tier spot --auto-queue -- python sweep.py",
+       "tenure submit --project llm --gpus 8 --dry-run"},
+      submit};
+}
+
+Command resize_command() {
+  return {"resize",
+          "Run a workload again at another size",
+          with_size({workload_argument}, {json_flag}),
+          {"tenure resize 42 --gpus 4", "tenure resize 42 --memory 64Gi"},
+          resize};
+}
+
+}  // namespace tenure::cli

@@ -1,0 +1,23 @@
+#pragma once
+
+// Workloads, and the scheduler's answers about them, in words.
+
+#include "api/workloads.hpp"
+#include "platform/workloads/workload.hpp"
+
+namespace tenure::cli {
+
+std::string workload_table(const std::vector<platform::Workload>& workloads);
+std::string workload_details(const platform::Workload& workload);
+std::string attempt_table(const std::vector<platform::Attempt>& attempts);
+
+// One line: `Workload 7 is waiting.`
+std::string workload_state(const platform::Workload& workload);
+
+// The reason, and what would let it start.
+std::string explanation(const api::Why& why);
+
+// Whether work may be evicted, and how to avoid it. `unprotected` is quota work that may borrow.
+std::string eviction_note(const api::Why& why, bool unprotected);
+
+}  // namespace tenure::cli

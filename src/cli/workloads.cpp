@@ -1,0 +1,170 @@
+#include <thread>
+
+#include "cli/options.hpp"
+#include "cli/output.hpp"
+#include "cli/subjects.hpp"
+#include "cli/workload_text.hpp"
+
+namespace tenure::cli {
+namespace {
+
+using namespace std::chrono_literals;
+using platform::Workload;
+
+// Lets a command that follows a workload sit out a restart of the server, as the workload does.
+class Patience {
+ public:
+  void heard() { last_heard_ = std::chrono::steady_clock::now(); }
+
+  // Pauses, unless it is time to give up on `error`.
+  Result<> bear(const Error& error) const {
+    if (error.fault != Fault::unavailable || !last_heard_ ||
+        std::chrono::steady_clock::now() > *last_heard_ + 5min) {
+      return std::unexpected(error);
+    }
+    std::this_thread::sleep_for(250ms);
+    return {};
+  }
+
+ private:
+  std::optional<std::chrono::steady_clock::time_point> last_heard_;
+};
+
+Result<int> list(const Arguments& arguments) {
+  const std::string query =
+      query_of(arguments, {"--all", "--state", "--project", "--group", "--user", "--pool"});
+  return present(arguments, TRY(get_all_pages("/workloads" + query)), workload_table);
+}
+
+Result<int> show_one(const Arguments& arguments) {
+  const std::string path = TRY(workload_path(arguments));
+  TRY(show(arguments, {"GET", path}, workload_details));
+  if (arguments.has("--json")) return 0;
+  const auto attempts =
+      TRY(read_reply<std::vector<platform::Attempt>>(TRY(send({"GET", path + "/attempts"}))));
+  if (!attempts.empty()) fmt::print("\n{}", attempt_table(attempts));
+  return 0;
+}
+
+Result<int> why(const Arguments& arguments) {
+  return show(
+      arguments, {"GET", TRY(workload_path(arguments)) + "/why"},
+      +[](const api::Why& why) { return explanation(why) + simulated_note(why.simulated); });
+}
+
+Result<int> logs(const Arguments& arguments) {
+  const std::string path = TRY(workload_path(arguments));
+  const bool follow = arguments.has("--follow");
+  if (arguments.has("--json")) {
+    const std::string log = TRY(send({"GET", fmt::format("{}/log?follow={}", path, follow)}));
+    fmt::print("{}\n", to_json_text(std::map<std::string, std::string>{{"log", log}}));
+    return 0;
+  }
+  std::size_t offset = 0;
+  const http::Sink print = [&](std::string_view piece) {
+    offset += std::fwrite(piece.data(), 1, piece.size(), stdout);
+    std::fflush(stdout);
+  };
+  for (Patience patience;;) {
+    Result<std::string> reply = send({"GET", path});
+    if (reply) {
+      reply = send({"GET", fmt::format("{}/log?follow={}&offset={}", path, follow, offset)}, print);
+      if (reply) return 0;
+      if (follow) patience.heard();
+    }
+    TRY(patience.bear(reply.error()));
+  }
+}
+
+Result<std::string> await_end(const std::string& path) {
+  Patience patience;
+  for (auto pause = 20ms;; pause = std::min(2 * pause, 500ms)) {
+    Result<std::string> body = send({"GET", path});
+    if (!body) {
+      TRY(patience.bear(body.error()));
+      continue;
+    }
+    if (has_ended(TRY(read_reply<Workload>(*body)).state)) return body;
+    patience.heard();
+    std::this_thread::sleep_for(pause);
+  }
+}
+
+Result<int> wait(const Arguments& arguments) {
+  const std::string body = TRY(await_end(TRY(workload_path(arguments))));
+  const Workload workload = TRY(read_reply<Workload>(body));
+  if (arguments.has("--json")) TRY(print_json(body));
+  if (!workload.exit_code) fmt::print(stderr, "{}", workload_state(workload));
+  if (workload.reason) fmt::print(stderr, "{}", line(*workload.reason));
+  return workload.exit_code.value_or(1);
+}
+
+Result<int> set_urgency(const Arguments& arguments) {
+  api::UrgencyChange change;
+  TRY(read_option(arguments, "LEVEL", change.urgency));
+  const std::string path = TRY(workload_path(arguments));
+  return show(arguments, {"PUT", path + "/urgency", to_json_text(change)}, workload_state);
+}
+
+// A command that only names a workload, and posts to the route of its own name.
+Command action(const std::string& name, std::string summary) {
+  return {name,
+          std::move(summary),
+          {workload_argument, json_flag},
+          {fmt::format("tenure {} 42", name)},
+          [name](const Arguments& arguments) -> Result<int> {
+            const std::string path = TRY(workload_path(arguments));
+            return show(arguments, {"POST", path + "/" + name}, workload_state);
+          }};
+}
+
+}  // namespace
+
+Subject workload_commands() {
+  return {"Work",
+          {submit_command(),
+           {"list",
+            "List workloads that wait or run",
+            {{"-a,--all", "Include those that have ended"},
+             {"--state STATE", "Only those in this state, such as waiting or failed"},
+             {"--project NAME", "Only this project's"},
+             {"--group NAME", "Only this group's"},
+             {"--user NAME", "Only this user's"},
+             {"--pool NAME", "Only those in this pool"},
+             json_flag},
+            {"tenure list", "tenure list --all --project llm --json"},
+            list},
+           {"show",
+            "Show a workload and its attempts",
+            {workload_argument, json_flag},
+            {"tenure show 42"},
+            show_one},
+           {"logs",
+            "Print what a workload wrote",
+            {workload_argument, {"-f,--follow", "Go on until it ends"}, json_flag},
+            {"tenure logs 42", "tenure logs --follow 42"},
+            logs},
+           {"why",
+            "Say why a workload waits, and what would let it start",
+            {workload_argument, json_flag},
+            {"tenure why 42"},
+            why},
+           {"wait",
+            "Wait for a job to end, and exit with its exit code",
+            {workload_argument, json_flag},
+            {"tenure wait $(tenure submit --gpus 1 -- ./test.sh) && echo passed"},
+            wait},
+           action("cancel", "End a workload"),
+           action("rerun", "Run a workload again, through the express lane"),
+           resize_command(),
+           action("move-to-default-queue", "Take a workload out of its queue, without a restart"),
+           action("promote", "Move a waiting workload to the express lane"),
+           action("demote", "Move it back to the standard lane"),
+           {"urgency",
+            "Overrule a workload's urgency",
+            {workload_argument, {"LEVEL", "low, normal, high or critical"}, json_flag},
+            {"tenure urgency 42 normal"},
+            set_urgency}}};
+}
+
+}  // namespace tenure::cli

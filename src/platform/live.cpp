@@ -1,0 +1,95 @@
+#include "platform/live.hpp"
+
+#include <utility>
+
+#include "platform/loans/ledger.hpp"
+#include "platform/records.hpp"
+#include "platform/site/applied.hpp"
+#include "platform/site/machines.hpp"
+#include "platform/workloads/attempts.hpp"
+#include "platform/workloads/table.hpp"
+
+namespace tenure::platform {
+namespace {
+
+constexpr const char* memory_document = "scheduler";
+
+}  // namespace
+
+Live::Live(backends::Backend& backend, std::function<void(const Error&)> backend_lost)
+    : backend_(backend), backend_lost_(std::move(backend_lost)) {}
+
+std::shared_ptr<const scheduler::Scheduler> Live::snapshot() {
+  if (!snapshot_) snapshot_ = std::make_shared<const scheduler::Scheduler>(*scheduler_);
+  return snapshot_;
+}
+
+Result<> Live::load(const Transaction& transaction) {
+  const backends::Inventory inventory = backend_.inventory();
+  scheduler::Site site = TRY(load_site(transaction, inventory));
+  const std::optional<std::string> stored = TRY(load_document(transaction, memory_document));
+  scheduler::Memory memory{.now = transaction.now};
+  if (stored) memory = TRY(decode_record<scheduler::Memory>(*stored));
+  const std::vector<scheduler::Workload> workloads = TRY(live_records(transaction));
+
+  scheduler_ = std::make_unique<scheduler::Scheduler>(
+      TRY(scheduler::Scheduler::restore(std::move(site), memory, workloads)));
+  saved_memory_.clear();
+  simulated_ = is_simulated(inventory);
+  expect_reports();
+  return runner_.load(transaction, workloads);
+}
+
+Result<> Live::observe(const Transaction& transaction) {
+  snapshot_.reset();
+  scheduler_->advance(transaction.now);
+  if (reports_due_.exchange(false)) {
+    const Result<std::vector<backends::Report>> reports = backend_.reports();
+    if (!reports) {
+      backend_lost_(reports.error());
+      return std::unexpected(reports.error());
+    }
+    for (const backends::Report& report : *reports) {
+      TRY(runner_.take(transaction, report, *scheduler_));
+    }
+  }
+  return save(transaction);
+}
+
+Result<> Live::decide(const Transaction& transaction) {
+  scheduler_->decide();
+  TRY(save(transaction));
+  return save_memory(transaction);
+}
+
+Result<> Live::save(const Transaction& transaction) {
+  const scheduler::Changes changes = scheduler_->take_changes();
+  for (const scheduler::Workload& workload : changes.workloads) {
+    TRY(runner_.follow(transaction, workload));
+    TRY(save_record(transaction, workload, simulated_));
+  }
+  for (const scheduler::Decision& decision : changes.decisions) {
+    if (decision.verb != scheduler::Decision::Verb::evicting) continue;
+    TRY(amend_attempt(transaction, {decision.workload, decision.attempt},
+                      [&](Attempt& attempt) { attempt.notice = decision.notice; }));
+  }
+  for (const scheduler::Loan& loan : changes.loans) TRY(save_loan(transaction, loan));
+  return {};
+}
+
+// The passing of time alone is not worth a write to disk.
+Result<> Live::save_memory(const Transaction& transaction) {
+  scheduler::Memory memory = scheduler_->memory();
+  const Time now = std::exchange(memory.now, {});
+  std::string timeless = to_json_text(memory);
+  if (timeless == saved_memory_) return {};
+  saved_memory_ = std::move(timeless);
+  memory.now = now;
+  return save_document(transaction, memory_document, to_json_text(memory));
+}
+
+void Live::act() { runner_.reconcile(backend_); }
+
+std::optional<Time> Live::next_timer() const { return scheduler_->next_deadline(); }
+
+}  // namespace tenure::platform

@@ -1,0 +1,26 @@
+#include "platform/loans/ledger.hpp"
+
+namespace tenure::platform {
+
+Result<> save_loan(const Transaction& transaction, const scheduler::Loan& loan) {
+  return transaction.db.execute(
+      "INSERT INTO loans (id, record, pool, lender, borrower, ended_at) "
+      "VALUES ($1, $2, $3, $4, $5, $6) "
+      "ON CONFLICT (id) DO UPDATE SET record = excluded.record, ended_at = excluded.ended_at",
+      {loan.id.value, to_json_text(loan), loan.pool, loan.lender, loan.borrower,
+       stored_or_null(loan.end)});
+}
+
+Result<std::vector<scheduler::Loan>> list_loans(const Transaction& transaction,
+                                                const LoanFilter& filter) {
+  const std::string sql = fmt::format(
+      "SELECT record FROM loans WHERE id > $1 {} AND $3 IN ('', lender, borrower) "
+      "AND $4 IN ('', pool) ORDER BY id LIMIT $2",
+      filter.all.value_or(false) ? "" : "AND ended_at IS NULL");
+  const std::int64_t size = TRY(filter.size());
+  return query_records<scheduler::Loan>(
+      transaction, sql,
+      {filter.after.value_or(0), size, filter.group.value_or(""), filter.pool.value_or("")});
+}
+
+}  // namespace tenure::platform

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "platform/records.hpp"
+#include "scheduler/records.hpp"
+
+namespace tenure::platform {
+
+struct LoanFilter : Page {
+  std::optional<bool> all;           // ended loans too
+  std::optional<std::string> group;  // as lender or as borrower
+  std::optional<std::string> pool;
+};
+BOOST_DESCRIBE_STRUCT(LoanFilter, (Page), (all, group, pool))
+
+// Adds a line to the ledger, or replaces the one with its id.
+Result<> save_loan(const Transaction& transaction, const scheduler::Loan& loan);
+
+// Oldest first.
+Result<std::vector<scheduler::Loan>> list_loans(const Transaction& transaction,
+                                                const LoanFilter& filter);
+
+}  // namespace tenure::platform

@@ -1,0 +1,77 @@
+#include "platform/platform.hpp"
+
+#include "platform/clock.hpp"
+#include "platform/identity/tokens.hpp"
+#include "platform/identity/users.hpp"
+#include "platform/live.hpp"
+#include "platform/site/applied.hpp"
+#include "store/migrations.hpp"
+
+namespace tenure::platform {
+namespace {
+
+Result<> prepare_store(const Options& options) {
+  const std::unique_ptr<store::Connection> db = TRY(options.connect());
+  TRY(store::migrate(*db));
+  return db->transaction([&]() -> Result<> {
+    const Transaction transaction{*db, wall_clock()};
+    TRY(create_first_site(transaction));
+    return create_first_admin(transaction, options.admin_account, options.admin_token);
+  });
+}
+
+}  // namespace
+
+Result<std::unique_ptr<Platform>> Platform::open(const Options& options,
+                                                 backends::Backend& backend) {
+  TRY(prepare_store(options));
+  std::unique_ptr<Platform> platform(new Platform(options, backend));
+  TRY(platform->writer_.start());
+  return platform;
+}
+
+Platform::Platform(const Options& options, backends::Backend& backend)
+    : backend_(backend),
+      readers_(options.connect),
+      live_(std::make_unique<Live>(backend, options.backend_lost)),
+      writer_(options.connect, *live_) {
+  backend_.on_change([this] {
+    live_->expect_reports();
+    writer_.wake();
+  });
+}
+
+Platform::~Platform() { backend_.on_change({}); }
+
+Result<> Platform::read(const Access& access, const Work<Read>& work) {
+  return readers_.read([&](store::Connection& db) -> Result<> {
+    return work(TRY(admit({db, wall_clock()}, access)));
+  });
+}
+
+Result<> Platform::view(const Access& access, const Work<View>& work) {
+  std::shared_ptr<const scheduler::Scheduler> snapshot;
+  TRY(writer_.inspect([&] { snapshot = live_->snapshot(); }));
+  return read(access, [&](const Read& admitted) { return work({admitted, *snapshot}); });
+}
+
+Result<> Platform::write(const Access& access, const Work<Write>& apply, const Work<View>& answer) {
+  std::optional<Read> admitted;
+  const auto admit_and_apply = [&](const Transaction& transaction) -> Result<> {
+    admitted.emplace(TRY(admit(transaction, access)));
+    return apply({*admitted, *live_});
+  };
+  const auto look = [&](const Transaction& /*same*/) {
+    return answer({*admitted, live_->scheduler()});
+  };
+  return writer_.write({admit_and_apply, look});
+}
+
+Result<Read> Platform::admit(const Transaction& transaction, const Access& access) const {
+  if (access.permission.name == anyone.name) return Read{transaction, {}, backend_};
+  Caller caller = TRY(authenticate(transaction, access.token));
+  TRY(authorize(caller, access.permission));
+  return Read{transaction, std::move(caller), backend_};
+}
+
+}  // namespace tenure::platform

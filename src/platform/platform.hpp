@@ -1,0 +1,52 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+
+#include "platform/context.hpp"
+#include "store/readers.hpp"
+
+namespace tenure::platform {
+
+struct Options {
+  store::Connector connect;
+  std::filesystem::path admin_token;  // where the first start leaves it
+  std::string admin_account;          // the Unix account that the first start links `admin` to
+  // Called, on another thread, if the backend can no longer act. The server should then exit.
+  std::function<void(const Error&)> backend_lost;
+};
+
+// Who asks, and what they must be allowed.
+struct Access {
+  std::string token;
+  Permission permission;
+};
+
+// A running site. Every request comes in by one of three doors, each of which checks its access in
+// the transaction that does its work. They may be called from any thread.
+class Platform {
+ public:
+  template <class Context>
+  using Work = std::function<Result<>(const Context&)>;
+
+  // Migrates the store, sets up a new site, and takes charge of the work that is there.
+  static Result<std::unique_ptr<Platform>> open(const Options& options, backends::Backend& backend);
+  ~Platform();
+
+  Result<> read(const Access& access, const Work<Read>& work);
+  Result<> view(const Access& access, const Work<View>& work);
+  // `answer` runs after the scheduler has decided. The change is durable when this returns.
+  Result<> write(const Access& access, const Work<Write>& apply, const Work<View>& answer);
+
+ private:
+  Platform(const Options& options, backends::Backend& backend);
+
+  [[nodiscard]] Result<Read> admit(const Transaction& transaction, const Access& access) const;
+
+  backends::Backend& backend_;
+  store::Readers readers_;
+  std::unique_ptr<Live> live_;
+  Writer writer_;
+};
+
+}  // namespace tenure::platform

@@ -1,0 +1,96 @@
+#include "platform/workloads/actions.hpp"
+
+#include "platform/live.hpp"
+#include "platform/site/machines.hpp"
+#include "platform/workloads/sizing.hpp"
+#include "platform/workloads/table.hpp"
+
+namespace tenure::platform {
+namespace {
+
+Result<scheduler::Request> request_of(const Submission& submission, const Caller& caller,
+                                      const scheduler::Site& site) {
+  if (submission.project == "") {
+    return fail(Fault::invalid, "project is empty; name one, or leave it out for '{}'", first_name);
+  }
+  return sized({.project = submission.project.value_or(std::string(first_name)),
+                .user = caller.name,
+                .pool = submission.pool.value_or(""),
+                .queue = submission.queue.value_or(""),
+                .tier = submission.tier.value_or(scheduler::Tier::quota),
+                .protected_ = submission.protected_,
+                .urgency = submission.urgency.value_or(scheduler::Urgency::normal),
+                .models = submission.models,
+                .time_limit = submission.time_limit,
+                .expected_run = submission.expected_run,
+                .grace = submission.grace,
+                .auto_queue = submission.auto_queue},
+               submission, site);
+}
+
+std::string hint_for(const Read& read, const scheduler::Request& request) {
+  return request.gpus ? no_gpu_hint(read.backend.inventory()) : "";
+}
+
+// The scheduler's verdict on a request, with what only the server can know.
+Result<> with_hint(Result<> verdict, const Read& read, const scheduler::Request& request) {
+  if (verdict) return verdict;
+  Error& error = verdict.error();
+  if (error.fault == Fault::refused) add_sentence(error.message, hint_for(read, request));
+  // The route was found; it is a name in the request that was not.
+  if (error.fault == Fault::not_found) error.fault = Fault::refused;
+  return verdict;
+}
+
+}  // namespace
+
+Result<WorkloadId> submit(const Write& write, const Submission& submission) {
+  TRY(check_runnable(submission));
+  scheduler::Scheduler& scheduler = write.live.scheduler();
+  const scheduler::Request request = TRY(request_of(submission, write.caller, scheduler.site()));
+  const WorkloadId id = TRY(insert_workload(write, submission));
+  TRY(with_hint(scheduler.submit(id, request), write, request));
+  return id;
+}
+
+Result<scheduler::Explanation> dry_run(const View& view, const Submission& submission) {
+  if (!submission.command.empty()) TRY(check_runnable(submission));
+  const auto request = TRY(request_of(submission, view.caller, view.scheduler.site()));
+  Result<scheduler::Explanation> outlook = view.scheduler.dry_run(request);
+  if (!outlook) TRY(with_hint(std::unexpected(outlook.error()), view, request));
+  if (outlook->outlook == scheduler::Outlook::refused) {
+    add_sentence(outlook->reason, hint_for(view, request));
+  }
+  return outlook;
+}
+
+Result<> run_again(const Write& write, WorkloadId id, const Size& change) {
+  scheduler::Scheduler& scheduler = write.live.scheduler();
+  const scheduler::Workload record = TRY(record_of(write, id));
+  Job job = TRY(job_of(write, id));
+  job.size = changed(job.size, change);
+  const scheduler::Request request = TRY(sized(record.request, job.size, scheduler.site()));
+  TRY(save_job(write, id, job));
+  return with_hint(
+      record.ended() ? scheduler.rerun(record, request) : scheduler.restart(id, request), write,
+      request);
+}
+
+Result<scheduler::Scheduler*> scheduler_of_live(const Write& write, WorkloadId id) {
+  const WorkloadState state = TRY(find_workload(write, id)).state;
+  if (has_ended(state)) {
+    return fail(Fault::conflict, "workload {} has already ended ({})", id.value, to_word(state));
+  }
+  return &write.live.scheduler();
+}
+
+Result<scheduler::Explanation> explain(const View& view, WorkloadId id) {
+  const Workload workload = TRY(find_workload(view, id));
+  if (!has_ended(workload.state)) return view.scheduler.why(id);
+  std::string reason = fmt::format("It has ended ({})", to_word(workload.state));
+  if (workload.exit_code) reason += fmt::format(", with exit code {}", *workload.exit_code);
+  reason += workload.reason ? ". " + *workload.reason : ".";
+  return fail(Fault::conflict, "{}", reason);
+}
+
+}  // namespace tenure::platform

@@ -1,0 +1,126 @@
+#include "platform/workloads/runner.hpp"
+
+#include <utility>
+
+#include "platform/identity/users.hpp"
+#include "platform/site/applied.hpp"
+#include "platform/workloads/attempts.hpp"
+#include "platform/workloads/table.hpp"
+
+namespace tenure::platform {
+namespace {
+
+bool should_run(const scheduler::Workload& workload) {
+  const scheduler::Phase phase = workload.progress.phase;
+  return phase == scheduler::Phase::running || phase == scheduler::Phase::leaving;
+}
+
+Result<backends::Launch> launch_of(const Transaction& transaction,
+                                   const scheduler::Workload& workload) {
+  const scheduler::Request& request = workload.request;
+  Surroundings surroundings = TRY(surroundings_of(transaction, workload.id));
+  backends::Launch launch;
+  launch.command = TRY(job_of(transaction, workload.id)).command;
+  launch.environment = std::move(surroundings.environment);
+  launch.identity.account = TRY(unix_account_of(transaction, request.user));
+  launch.identity.group_number = TRY(group_number(transaction, request.group));
+  if (surroundings.origin && !launch.identity.account.empty()) {
+    launch.folder = surroundings.origin->folder;
+    launch.environment.merge(surroundings.origin->environment);
+  }
+  for (const scheduler::Seat& seat : workload.progress.placement) {
+    launch.workers.push_back({seat.node, seat.gpus, request.gpus, request.cpus, request.memory});
+  }
+  return launch;
+}
+
+void tell(scheduler::Scheduler& scheduler, const backends::Attempt& attempt,
+          const backends::Outcome& outcome) {
+  using backends::Ending;
+  const WorkloadId id = attempt.id.workload;
+  const bool cut_short =
+      outcome.noticed || outcome.ending == Ending::withdrawn || outcome.ending == Ending::lost;
+  if (!cut_short) {
+    scheduler.finished(id);
+  } else if (attempt.kill_at) {
+    scheduler.left(id, outcome.ending == Ending::killed);
+  } else {
+    scheduler.lost(id);
+  }
+}
+
+}  // namespace
+
+Result<> Runner::load(const Transaction& transaction, std::span<const scheduler::Workload> live) {
+  wanted_.clear();
+  changed_ = true;
+  for (const scheduler::Workload& workload : live) {
+    if (should_run(workload)) TRY(want(transaction, workload));
+  }
+  return {};
+}
+
+Result<> Runner::follow(const Transaction& transaction, const scheduler::Workload& workload) {
+  const WorkloadId id = workload.id;
+  const scheduler::Request& request = workload.request;
+  const scheduler::Progress& progress = workload.progress;
+  const auto old = wanted_.find(id);
+  if (old != wanted_.end() &&
+      (!should_run(workload) || old->second.attempt.id.number != progress.attempt)) {
+    TRY(amend_attempt(transaction, old->second.attempt.id, [&](Attempt& attempt) {
+      attempt.ended_at = attempt.ended_at.value_or(transaction.now);
+    }));
+    wanted_.erase(old);
+    changed_ = true;
+  }
+  if (!should_run(workload)) return {};
+  if (!wanted_.contains(id)) {
+    TRY(save_attempt(transaction, id,
+                     {.number = progress.attempt,
+                      .each = {request.gpus, request.cpus, request.memory},
+                      .placement = progress.placement,
+                      .placed_at = progress.started}));
+  }
+  return want(transaction, workload);
+}
+
+Result<> Runner::want(const Transaction& transaction, const scheduler::Workload& workload) {
+  backends::Attempt& attempt = wanted_[workload.id].attempt;
+  if (!attempt.launch) {
+    attempt.id = {workload.id, workload.progress.attempt};
+    attempt.launch = std::make_shared<backends::Launch>(TRY(launch_of(transaction, workload)));
+  }
+  if (workload.progress.notice) attempt.kill_at = workload.progress.notice->deadline;
+  changed_ = true;
+  return {};
+}
+
+Result<> Runner::take(const Transaction& transaction, const backends::Report& report,
+                      scheduler::Scheduler& scheduler) {
+  const auto found = wanted_.find(report.id.workload);
+  if (found == wanted_.end() || found->second.attempt.id != report.id) return {};
+  Entry& entry = found->second;
+  if (report.started && !std::exchange(entry.started, true)) {
+    TRY(amend_attempt(transaction, report.id,
+                      [&](Attempt& attempt) { attempt.started_at = report.started; }));
+    TRY(mark_running(transaction, report.id.workload));
+  }
+  if (!report.outcome) return {};
+  const backends::Outcome& outcome = *report.outcome;
+  tell(scheduler, entry.attempt, outcome);
+  return amend_attempt(transaction, report.id, [&](Attempt& attempt) {
+    attempt.ended_at = outcome.at;
+    attempt.exit_code = outcome.exit_code;
+    if (!outcome.reason.empty()) attempt.reason = outcome.reason;
+  });
+}
+
+void Runner::reconcile(backends::Backend& backend) {
+  if (!std::exchange(changed_, false)) return;
+  std::vector<backends::Attempt> attempts;
+  attempts.reserve(wanted_.size());
+  for (const auto& [id, entry] : wanted_) attempts.push_back(entry.attempt);
+  backend.reconcile(attempts);
+}
+
+}  // namespace tenure::platform

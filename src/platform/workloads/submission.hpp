@@ -1,0 +1,61 @@
+#pragma once
+
+// What people send to run something. Whatever is left out has a default.
+
+#include <map>
+
+#include "scheduler/request.hpp"
+
+namespace tenure::platform {
+
+using Variables = std::map<std::string, std::string>;
+
+// All but `workers` are for each worker.
+struct Size {
+  std::optional<int> workers;
+  std::optional<MilliGpu> gpus;
+  std::optional<MilliCpu> cpus;
+  std::optional<Bytes> memory;
+  std::optional<Bytes> gpu_memory;
+};
+BOOST_DESCRIBE_STRUCT(Size, (), (workers, gpus, cpus, memory, gpu_memory))
+
+// Where a job was submitted from. It is used only for a user with a linked Unix account.
+struct Origin {
+  std::string folder;
+  Variables environment;
+};
+BOOST_DESCRIBE_STRUCT(Origin, (), (folder, environment))
+
+struct Surroundings {
+  Variables environment;  // set for the job, over those of its origin
+  std::optional<Origin> origin;
+};
+BOOST_DESCRIBE_STRUCT(Surroundings, (), (environment, origin))
+
+struct Submission : Size, Surroundings {
+  std::vector<std::string> command;
+  std::optional<std::string> name;
+  std::optional<std::string> project;
+  std::optional<std::string> pool;
+  std::optional<std::string> queue;
+  std::optional<scheduler::Tier> tier;
+  std::optional<scheduler::Urgency> urgency;
+  std::optional<bool> protected_;
+  std::vector<std::string> models;
+  std::optional<Duration> time_limit;
+  std::optional<Duration> expected_run;
+  std::optional<Duration> grace;
+  std::optional<scheduler::AutoQueue> auto_queue;
+};
+BOOST_DESCRIBE_STRUCT(Submission, (Size, Surroundings),
+                      (command, name, project, pool, queue, tier, urgency, protected_, models,
+                       time_limit, expected_run, grace, auto_queue))
+
+// Rejects a command, name or environment that no process could be given.
+Result<> check_runnable(const Submission& submission);
+
+// Its own name, else its program's.
+std::string name_of(const Submission& submission);
+
+}  // namespace tenure::platform

@@ -1,0 +1,51 @@
+#pragma once
+
+// Workloads in the store. An id that is not there is `Fault::not_found`.
+
+#include "platform/records.hpp"
+#include "platform/workloads/submission.hpp"
+#include "platform/workloads/workload.hpp"
+
+namespace tenure::platform {
+
+// What people gave that the scheduler has no use for.
+struct Job {
+  std::vector<std::string> command;
+  Size size;  // as asked for, so that a resize works out the defaults afresh
+};
+BOOST_DESCRIBE_STRUCT(Job, (), (command, size))
+
+struct WorkloadFilter : Page {
+  std::optional<bool> all;  // ended workloads too
+  std::optional<WorkloadState> state;
+  std::optional<std::string> user;
+  std::optional<std::string> project;
+  std::optional<std::string> group;
+  std::optional<std::string> pool;
+};
+BOOST_DESCRIBE_STRUCT(WorkloadFilter, (Page), (all, state, user, project, group, pool))
+
+Result<Workload> find_workload(const Transaction& transaction, WorkloadId id);
+// Oldest first.
+Result<std::vector<Workload>> list_workloads(const Transaction& transaction,
+                                             const WorkloadFilter& filter);
+
+Result<std::string> name_of(const Transaction& transaction, WorkloadId id);
+// How many are in each state short of an end.
+Result<std::map<WorkloadState, std::int64_t>> count_live(const Transaction& transaction);
+
+// Makes a new workload's row. The scheduler's record must be saved before the commit.
+Result<WorkloadId> insert_workload(const Transaction& transaction, const Submission& submission);
+
+Result<Job> job_of(const Transaction& transaction, WorkloadId id);
+Result<> save_job(const Transaction& transaction, WorkloadId id, const Job& job);
+Result<Surroundings> surroundings_of(const Transaction& transaction, WorkloadId id);
+
+Result<scheduler::Workload> record_of(const Transaction& transaction, WorkloadId id);
+Result<std::vector<scheduler::Workload>> live_records(const Transaction& transaction);
+// Also sets the state that people see, from the record and its attempt.
+Result<> save_record(const Transaction& transaction, const scheduler::Workload& record,
+                     bool simulated);
+Result<> mark_running(const Transaction& transaction, WorkloadId id);
+
+}  // namespace tenure::platform

@@ -1,0 +1,84 @@
+#pragma once
+
+// A workload and its attempts, as people see them.
+
+#include "scheduler/records.hpp"
+
+namespace tenure::platform {
+
+enum class WorkloadState : std::uint8_t {
+  waiting,
+  starting,
+  running,
+  stopping,
+  succeeded,
+  failed,
+  cancelled,
+};
+BOOST_DESCRIBE_ENUM(WorkloadState, waiting, starting, running, stopping, succeeded, failed,
+                    cancelled)
+
+inline bool has_ended(WorkloadState state) { return state >= WorkloadState::succeeded; }
+
+// One run of a workload's command.
+struct Attempt {
+  int number = 0;
+  Resources each;  // for each worker
+  std::vector<scheduler::Seat> placement;
+  Time placed_at{};
+  std::optional<Time> started_at;
+  std::optional<scheduler::Notice> notice;
+  std::optional<Time> ended_at;
+  std::optional<int> exit_code;
+  std::optional<std::string> reason;  // unless it simply exited
+};
+BOOST_DESCRIBE_STRUCT(Attempt, (),
+                      (number, each, placement, placed_at, started_at, notice, ended_at, exit_code,
+                       reason))
+
+struct Workload {
+  WorkloadId id;
+  std::string name;
+  scheduler::Kind kind = scheduler::Kind::job;
+  WorkloadState state = WorkloadState::waiting;
+  std::vector<std::string> command;
+
+  std::string user;
+  std::string project;
+  std::string group;
+  std::string pool;
+  std::string queue;
+  scheduler::Tier tier = scheduler::Tier::quota;
+  scheduler::Urgency urgency = scheduler::Urgency::normal;
+  bool protected_ = false;
+
+  int workers = 1;
+  MilliGpu gpus;  // this and the next three are for each worker
+  MilliCpu cpus;
+  Bytes memory;
+  std::optional<Bytes> gpu_memory;
+  std::vector<std::string> models;
+  std::optional<Duration> time_limit;
+  std::optional<scheduler::AutoQueue> auto_queue;
+
+  bool express = false;  // it waits in the express lane
+  bool guaranteed = false;
+  bool simulated = false;  // its cards are stand-ins
+  std::vector<scheduler::Seat> placement;
+  std::optional<scheduler::Notice> notice;  // while it is stopping
+  int attempts = 0;
+  int evictions = 0;
+  std::optional<int> exit_code;       // if its command ended by itself
+  std::optional<std::string> reason;  // why it failed, if the exit code does not say
+
+  Time submitted_at{};
+  std::optional<Time> started_at;  // of its last attempt
+  std::optional<Time> ended_at;
+};
+BOOST_DESCRIBE_STRUCT(Workload, (),
+                      (id, name, kind, state, command, user, project, group, pool, queue, tier,
+                       urgency, protected_, workers, gpus, cpus, memory, gpu_memory, models,
+                       time_limit, auto_queue, express, guaranteed, simulated, placement, notice,
+                       attempts, evictions, exit_code, reason, submitted_at, started_at, ended_at))
+
+}  // namespace tenure::platform

@@ -1,0 +1,30 @@
+import contextlib
+
+import pytest
+from harness import TWO_LABS, Server
+
+
+@pytest.fixture
+def serve(tmp_path):
+    """Starts servers with the options given, and closes them after the test."""
+    with contextlib.ExitStack() as servers:
+
+        def start(*options, folder=tmp_path, **how):
+            server = Server(folder, *options, **how).start()
+            servers.callback(server.close)
+            return server
+
+        yield start
+
+
+@pytest.fixture
+def server(serve):
+    """A new server with eight simulated cards."""
+    return serve("--simulated-gpus", "8")
+
+
+@pytest.fixture
+def labs(server):
+    """The same, where groups a and b have Min 4 each, and projects pa and pb."""
+    server.apply(TWO_LABS)
+    return server
