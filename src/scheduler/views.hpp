@@ -25,13 +25,14 @@ enum class Rule : std::uint8_t {
   older_in_group,
   older_borrower,
   reservation,
+  maintenance,
   room,
   loan,
   own_loans,  // its group must first get its loans back
   victims_leaving,
 };
 BOOST_DESCRIBE_ENUM(Rule, not_allowed, too_big, user_quota, plan, max, window, express_lane,
-                    older_in_group, older_borrower, reservation, room, loan, own_loans,
+                    older_in_group, older_borrower, reservation, maintenance, room, loan, own_loans,
                     victims_leaving)
 
 // A request that has been tried on a copy, and would start if submitted in the other's place.
@@ -42,8 +43,8 @@ struct Suggestion {
 };
 BOOST_DESCRIBE_STRUCT(Suggestion, (), (flags, request, evicts))
 
-enum class Outlook : std::uint8_t { runs, claims, waits, fails, refused };
-BOOST_DESCRIBE_ENUM(Outlook, runs, claims, waits, fails, refused)
+enum class Outlook : std::uint8_t { runs, claims, waits, fails, refused, ended };
+BOOST_DESCRIBE_ENUM(Outlook, runs, claims, waits, fails, refused, ended)
 
 struct Explanation {
   Outlook outlook = Outlook::waits;

@@ -26,10 +26,10 @@ std::string in_words(const Resources& amounts) {
   if (amounts.gpus || !amounts.any()) parts.push_back(in_words(amounts, Resource::gpus));
   if (amounts.cpus) parts.push_back(in_words(amounts, Resource::cpus));
   if (amounts.memory) parts.push_back(in_words(amounts, Resource::memory));
-  return listed(parts);
+  return some_of(parts);
 }
 
-std::string listed(const std::vector<std::string>& items, std::string_view last) {
+std::string some_of(const std::vector<std::string>& items, std::string_view last) {
   constexpr std::size_t most_named = 6;
   const std::size_t named = items.size() > most_named ? most_named - 1 : items.size();
   std::string text;

@@ -25,6 +25,6 @@ std::string in_words(const Resources& amounts, Resource which);
 std::string in_words(const Resources& amounts);
 
 // `a, b and c`. A long list is cut short, and says by how many.
-std::string listed(const std::vector<std::string>& items, std::string_view last = "and");
+std::string some_of(const std::vector<std::string>& items, std::string_view last = "and");
 
 }  // namespace tenure::scheduler

@@ -1,0 +1,97 @@
+#include "scheduler/budgets/lending.hpp"
+
+#include <ranges>
+
+#include "scheduler/budgets/backing.hpp"
+#include "scheduler/budgets/guarantees.hpp"
+#include "scheduler/rules/limits.hpp"
+
+namespace tenure::scheduler {
+namespace {
+
+bool reaches(const Resources& demand, const Resources& min, int percent) {
+  const auto reached = [&](auto amount, auto of) {
+    return of &&
+           static_cast<__int128>(amount.value) * 100 >= static_cast<__int128>(of.value) * percent;
+  };
+  return reached(demand.gpus, min.gpus) || reached(demand.cpus, min.cpus) ||
+         reached(demand.memory, min.memory);
+}
+
+// What a line's waiting work adds to an account's demand.
+Resources demand_of(const State& state, const PoolState& pool, const Line& line, int index) {
+  if (line.ask.tier != Tier::quota) return {};
+  const Account& account = pool.books[index];
+  for (const Option& option : line.options) {
+    if (account.oversize(option.charge) || barred(state, line, option)) continue;
+    if (account_for(pool, pool.books, line.ask, option.charge) != index) break;
+    return account.counted(option.charge) * line.waiting;
+  }
+  return {};
+}
+
+bool at_recall_level(const State& state, const PoolState& pool, int index) {
+  const Tab& tab = pool.tabs[index];
+  const Account& account = pool.books[index];
+  Resources demand = account.use;
+  if (reaches(demand, account.min, *tab.lending.recall_at)) return true;
+  for (const int line : pool.backlogs[tab.group].lines) {
+    demand += demand_of(state, pool, state.lines[line], index);
+    if (reaches(demand, account.min, *tab.lending.recall_at)) return true;
+  }
+  return false;
+}
+
+// What the commons and the other lenders could take over of a loan.
+Resources refuge_for(const Books& books, const Work& work, int lender) {
+  Resources refuge = books.commons_free();
+  for (int other = 0; other < books.size(); ++other) {
+    if (other != lender && other != work.account)
+      refuge += books[other].offer(loan_of(work, other));
+  }
+  return refuge;
+}
+
+// Moves what a lender recalls or can no longer cover, newest first. Moving only part of a recalled
+// loan would save nobody.
+void move_loans(State& state, PoolState& pool, int lender) {
+  const Account& account = pool.books[lender];
+  const auto unwanted = [&] {
+    return account.recalling ? account.lent : excess(account.lent, account.cover());
+  };
+  const auto movable = [&] { return least(unwanted(), pool.books.supply(lender, true)); };
+  if (!account.lent.any() || !movable().any()) return;
+  const std::set<Ranked>& debtors = pool.tabs[lender].debtors;
+  for (const auto& [order, slot] : std::vector(debtors.rbegin(), debtors.rend())) {
+    Work& work = state.works[slot];
+    const Resources loan = loan_of(work, lender);
+    Resources part = least(loan, movable());
+    if (!part.any() || (account.recalling && part != loan)) continue;
+    part = least(part, refuge_for(pool.books, work, lender));
+    if (!part.any() || (account.recalling && part != loan)) continue;
+    set_loan(state, work, lender, loan - part);
+    set_unbacked(state, work, work.progress.unbacked + part);
+    find_backing(state, work);
+  }
+}
+
+}  // namespace
+
+void balance_books(State& state, PoolState& pool) {
+  Books& books = pool.books;
+  for (int index = 0; index < books.size(); ++index) {
+    if (!books[index].recalls || !books[index].min.any()) continue;
+    const bool recalling = at_recall_level(state, pool, index);
+    if (recalling == books[index].recalling) continue;
+    books.change(index, [&](Account& account) { account.recalling = recalling; });
+  }
+  for (int index = 0; index < books.size(); ++index) {
+    if (pool.tabs[index].use_fell) rebalance(state, pool, index);
+  }
+  for (const auto& [order, slot] : std::vector(pool.unbacked.begin(), pool.unbacked.end())) {
+    find_backing(state, state.works[slot]);
+  }
+  for (int index = 0; index < books.size(); ++index) move_loans(state, pool, index);
+}
+
+}  // namespace tenure::scheduler

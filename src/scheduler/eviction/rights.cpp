@@ -1,0 +1,70 @@
+#include "scheduler/eviction/rights.hpp"
+
+#include <algorithm>
+
+namespace tenure::scheduler {
+
+Rights rights_of(const State& state, const Verdict& verdict) {
+  const Line& line = state.lines[verdict.applicant.line];
+  Rights rights{.account = verdict.account,
+                .reclaim = verdict.standing == Standing::within_min,
+                .alone = verdict.search.alone};
+  const std::vector<Queue>& queues = state.site().queues;
+  const Queue& own = queues[line.ask.queue];
+  if (line.ask.tier != Tier::quota || own.deserved == MilliGpu{}) return rights;
+
+  const MilliGpu gpus = line.options[verdict.option].charge.gpus;
+  const bool deserving = gpus && own.deserved >= state.queues[line.ask.queue].gpus + gpus;
+  for (const int index : state.catalog->preemptible_queues) {
+    const Queue& other = queues[index];
+    const bool has_spare = !other.deserved || state.queues[index].gpus > other.deserved;
+    if (other.priority < own.priority || (deserving && has_spare)) {
+      rights.by_priority.set(index);
+      rights.at_floor.set(index, !has_spare);
+    }
+  }
+  return rights;
+}
+
+std::optional<Cause> may_evict(const State& state, const Rights& rights, const Work& victim) {
+  if (victim.phase() != Phase::running || victim.doomed()) return std::nullopt;
+  if (victim.account == none) return Cause::spot;
+  const bool guaranteed = victim.progress.guaranteed;
+  if (rights.reclaim && !guaranteed && !victim.is_protected()) return Cause::reclaim;
+  if (guaranteed && victim.account != rights.account) return std::nullopt;
+  const int queue = state.ask_of(victim).queue;
+  if (!rights.by_priority[queue] || (rights.at_floor[queue] && victim.charge.gpus)) {
+    return std::nullopt;
+  }
+  return Cause::priority;
+}
+
+std::optional<Rights> useful_rights(State& state, const Verdict& verdict) {
+  if (!verdict.only_lacks() || verdict.standing == Standing::spot) return std::nullopt;
+  Line& line = state.lines[verdict.applicant.line];
+  const PoolState& pool = state.pools[line.ask.pool];
+  const Rights rights = rights_of(state, verdict);
+  const bool outranks_some = std::ranges::any_of(state.catalog->preemptible_queues, [&](int queue) {
+    return rights.by_priority[queue] && state.queues[queue].running > 0;
+  });
+  const bool spot_would_do = pool.spot_running > 0 && verdict.funding == Books::Funding::found;
+  if (!rights.reclaim && !outranks_some && !spot_would_do) return std::nullopt;
+  if (verdict.has_room) return rights;
+
+  Option& option = line.options[verdict.option];
+  const int which = rights.reclaim ? 1 : 0;
+  if (std::exchange(option.cleared_by[which], rights) != rights) option.cleared[which] = {};
+  const Search& search = verdict.search;
+  const Fleet& fleet = pool.fleet;
+  const auto could_go = [&](const Resident& resident) {
+    return resident.tenancy.yields && may_evict(state, rights, state.works[resident.work]);
+  };
+  const auto fit_once_cleared = [&](int node) {
+    if (!fleet.bare_outline(node).may_fit(option.need) || !search.may_use(fleet, node)) return 0;
+    return search.workers_in(fleet.future_without(node, could_go));
+  };
+  if (!option.cleared[which].enough(fleet, search, fit_once_cleared)) return std::nullopt;
+  return rights;
+}
+
+}  // namespace tenure::scheduler

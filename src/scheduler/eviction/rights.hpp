@@ -1,0 +1,24 @@
+#pragma once
+
+// Who may evict whom.
+
+#include "scheduler/rules/admission.hpp"
+
+namespace tenure::scheduler {
+
+// The rights of work that only lacks room or a loan. Empty when it is plain, without looking for
+// victims, that using them would not help.
+std::optional<Rights> useful_rights(State& state, const Verdict& verdict);
+
+// The cause for which these rights allow `victim` to be evicted, taken by itself.
+std::optional<Cause> may_evict(const State& state, const Rights& rights, const Work& victim);
+
+// Whether evicting `victim` for this cause must leave its group's Min alone.
+inline bool respects_min(const Rights& rights, const Work& victim, Cause cause) {
+  return cause == Cause::reclaim || (cause == Cause::priority && victim.account != rights.account);
+}
+
+// The rights of allowed work that is not Spot.
+Rights rights_of(const State& state, const Verdict& verdict);
+
+}  // namespace tenure::scheduler

@@ -1,0 +1,129 @@
+#include "scheduler/rules/admission.hpp"
+
+namespace tenure::scheduler {
+namespace {
+
+std::optional<Hold> behind_express_head(const State& state, const PoolState& pool,
+                                        const Verdict& verdict, const Ask& ask) {
+  const std::int64_t own = verdict.applicant.express;
+  const auto is_ahead = [&](int head) {
+    return head != none && (own == 0 || state.works[head].progress.express < own);
+  };
+  if (const int head = pool.head.borrowing; is_ahead(head)) {
+    const bool spared = verdict.standing == Standing::within_min &&
+                        ask.group != state.ask_of(state.works[head]).group;
+    if (!spared) return Hold{Rule::express_lane, head};
+  }
+  if (is_ahead(pool.head.within_min)) return Hold{Rule::express_lane, pool.head.within_min};
+  return std::nullopt;
+}
+
+std::optional<Hold> behind_starving(const State& state, const PoolState& pool,
+                                    const Verdict& verdict, const Ask& ask) {
+  if (verdict.applicant.express != 0 || verdict.standing == Standing::spot) return std::nullopt;
+  const auto is_older = [&](int holder) {
+    return holder != none &&
+           state.works[holder].progress.arrival < verdict.applicant.ticket.arrival;
+  };
+  if (const int holder = pool.holds.own_group;
+      is_older(holder) && ask.tier == Tier::quota &&
+      ask.group == state.ask_of(state.works[holder]).group) {
+    return Hold{Rule::older_in_group, holder};
+  }
+  if (is_older(pool.holds.borrowers) && verdict.standing == Standing::borrowing) {
+    return Hold{Rule::older_borrower, pool.holds.borrowers};
+  }
+  return std::nullopt;
+}
+
+bool passes_reservation(const Holds& holds, const Verdict& verdict) {
+  const std::optional<Time>& ends = verdict.search.ends;
+  const bool ends_first =
+      ends && holds.reserved_until != Time::max() && ends <= holds.reserved_until;
+  return verdict.applicant.ticket.work == holds.reservation || verdict.applicant.express != 0 ||
+         verdict.standing == Standing::spot || ends_first ||
+         (verdict.standing == Standing::within_min && holds.reserved_for_borrower);
+}
+
+int closeness(const Verdict& verdict) {
+  if (!verdict.hold) return 4;
+  if (verdict.allowed) return verdict.only_lacks() ? 3 : 2;
+  return verdict.hold->rule == Rule::too_big ? 0 : 1;
+}
+
+}  // namespace
+
+Verdict judge(State& state, const Applicant& applicant, int option_index) {
+  Line& line = state.lines[applicant.line];
+  const Ask& ask = line.ask;
+  Option& option = line.options[option_index];
+  const PoolState& pool = state.pools[ask.pool];
+  Verdict verdict{.applicant = applicant, .option = option_index};
+
+  // 1. Its limits.
+  verdict.hold = barred(state, line, option);
+  if (verdict.hold) return verdict;
+  verdict.allowed = true;
+
+  // 2. Whose GPUs it would run on.
+  verdict.account = account_for(pool, pool.books, ask, option.charge);
+  bool on_loan = false;
+  if (verdict.account == none) {
+    verdict.standing = Standing::spot;
+  } else if (const Account& account = pool.books[verdict.account];
+             account.within_min(option.charge)) {
+    verdict.standing = Standing::within_min;
+  } else {
+    verdict.funding = pool.books.funding(verdict.account, option.charge, ask.takes_loans);
+    on_loan =
+        ask.takes_loans && !account.to_borrow(option.charge).fits_in(pool.books.commons_free());
+  }
+
+  // 3. Room.
+  Search& search = verdict.search;
+  search = {.need = &option.need,
+            .workers = ask.workers,
+            .alone = on_loan || state.settings(pool).gpu_sharing != GpuSharing::any};
+  if (ask.time_limit) search.ends = state.now + *ask.time_limit;
+  search.passes_reservation = passes_reservation(pool.holds, verdict);
+  verdict.has_room = option.room[search.alone ? 1 : 0].enough(
+      pool.fleet, search, [&](int node) { return search.open_on(pool.fleet, node); });
+
+  // 4. Who goes first.
+  verdict.hold = behind_express_head(state, pool, verdict, ask);
+  if (!verdict.hold) verdict.hold = behind_starving(state, pool, verdict, ask);
+  if (verdict.hold) return verdict;
+
+  if (!verdict.has_room) {
+    verdict.hold = Hold{Rule::room};
+  } else if (verdict.funding != Books::Funding::found) {
+    verdict.hold =
+        Hold{verdict.funding == Books::Funding::lacks_loan ? Rule::loan : Rule::own_loans};
+  }
+  return verdict;
+}
+
+Verdict judge(State& state, const Applicant& applicant) {
+  const auto options = std::ssize(state.lines[applicant.line].options);
+  if (options == 0) return {.applicant = applicant, .hold = Hold{Rule::not_allowed}};
+  Verdict closest = judge(state, applicant, 0);
+  for (int option = 1; option < options && closest.hold; ++option) {
+    const Verdict verdict = judge(state, applicant, option);
+    if (closeness(verdict) > closeness(closest)) closest = verdict;
+  }
+  return closest;
+}
+
+bool waits_for_maintenance(const State& state, const Verdict& verdict) {
+  const PoolState& pool = state.pools[state.lines[verdict.applicant.line].ask.pool];
+  if (verdict.has_room || !verdict.search.ends || !pool.service_changes) return false;
+  Search search = verdict.search;
+  search.passes_reservation = true;
+  int workers = 0;
+  for (int node = 0; node < pool.fleet.size() && workers < search.workers; ++node) {
+    if (search.may_use(pool.fleet, node)) workers += search.workers_in(pool.fleet[node].whole);
+  }
+  return workers < search.workers;
+}
+
+}  // namespace tenure::scheduler

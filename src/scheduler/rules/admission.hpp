@@ -1,0 +1,56 @@
+#pragma once
+
+// The one place that says whether waiting work can start, and if not, which rule holds it. The
+// lanes act on its verdict, and the explanations put the same verdict into words.
+
+#include "scheduler/rules/limits.hpp"
+#include "scheduler/state.hpp"
+
+namespace tenure::scheduler {
+
+// In the order that the standard lane serves them.
+enum class Standing : std::uint8_t { within_min, borrowing, spot };
+
+// Waiting work, as far as it is judged.
+struct Applicant {
+  int line = none;
+  Ticket ticket;
+  std::int64_t express = 0;
+};
+
+inline Applicant applicant_of(const Work& work) {
+  const Progress& progress = work.progress;
+  return {work.line, {progress.arrival, progress.submitted, work.slot}, progress.express};
+}
+
+inline Applicant first_in(const State& state, int line) { return {line, state.lines[line].first}; }
+
+struct Verdict {
+  Applicant applicant;
+  int option = none;
+  std::optional<Hold> hold;  // empty when it can start now
+  // The rest is known unless a limit holds it.
+  bool allowed = false;
+  int account = none;
+  Standing standing = Standing::borrowing;
+  Search search;
+  bool has_room = false;
+  Books::Funding funding = Books::Funding::found;
+
+  // Only room, the commons or loans are lacking, which evictions might supply.
+  [[nodiscard]] bool only_lacks() const {
+    return hold &&
+           (hold->rule == Rule::room || hold->rule == Rule::loan || hold->rule == Rule::own_loans);
+  }
+};
+
+// These change nothing in `state` but what it remembers of earlier searches.
+Verdict judge(State& state, const Applicant& applicant, int option);
+// For the option that comes closest to starting.
+Verdict judge(State& state, const Applicant& applicant);
+
+// Whether it lacks room only because its time limit runs into maintenance. This looks at every
+// node.
+bool waits_for_maintenance(const State& state, const Verdict& verdict);
+
+}  // namespace tenure::scheduler

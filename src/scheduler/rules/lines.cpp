@@ -1,0 +1,119 @@
+#include "scheduler/rules/lines.hpp"
+
+#include <algorithm>
+
+#include "scheduler/rules/limits.hpp"
+#include "scheduler/rules/options.hpp"
+
+namespace tenure::scheduler {
+namespace {
+
+Ask ask_of(const Catalog& catalog, const Request& request) {
+  const Catalog::Address address = *catalog.address(request);
+  const Duration short_job = catalog.site.pools[address.pool].short_job;
+  const auto ends_soon = [&](std::optional<Duration> run) { return run && *run <= short_job; };
+  const bool user_matters =
+      catalog.site.groups[address.group].order == MemberOrder::least_held ||
+      (address.project != none &&
+       user_quota(catalog.site.projects[address.project], request.user) != Resources::unlimited());
+  return {.pool = address.pool,
+          .group = address.group,
+          .project = address.project,
+          .queue = address.queue,
+          .workers = request.workers,
+          .tier = request.tier,
+          .workspace = request.kind == Kind::workspace,
+          .takes_loans = !request.protected_.value_or(false),
+          .is_short = request.kind == Kind::job &&
+                      (ends_soon(request.time_limit) || ends_soon(request.expected_run)),
+          .time_limit = request.time_limit,
+          .each = {request.gpus, request.cpus, request.memory},
+          .gpu_memory = request.gpu_memory,
+          .user = user_matters ? request.user : "",
+          .models = request.models};
+}
+
+Line line_for(State& state, const Ask& ask) {
+  Line line{.ask = ask};
+  attach_limits(state, line);
+  const Fleet& fleet = state.pools[ask.pool].fleet;
+  if (auto options = options_for(*state.catalog, fleet, ask)) {
+    line.options = *std::move(options);
+  } else {
+    line.forbidden = options.error().message;
+  }
+  measure_options(state, line);
+  return line;
+}
+
+Ticket ticket_of(const Work& work) {
+  return {work.progress.arrival, work.progress.submitted, work.slot};
+}
+
+void count_waiting(State& state, const Work& work, int change) {
+  Line& line = state.lines[work.line];
+  Backlog& backlog = state.pools[line.ask.pool].backlogs[line.ask.group];
+  if (line.waiting == 0) backlog.lines.push_back(work.line);
+  line.waiting += change;
+  if (line.waiting == 0) std::erase(backlog.lines, work.line);
+  if (work.tier() == Tier::quota) {
+    backlog.by_urgency[std::to_underlying(work.request->urgency)] += change;
+  }
+  line.first = line.standard.empty() ? Ticket{} : *line.standard.begin();
+}
+
+// Spot and on-demand work may wait only so long, which may be no time at all.
+std::optional<Time> patience_of(const Work& work) {
+  if (work.tier() == Tier::quota) return std::nullopt;
+  const auto& auto_queue = work.request->auto_queue;
+  return work.progress.entered + (auto_queue ? auto_queue->max_wait : Duration::zero());
+}
+
+}  // namespace
+
+void join_line(State& state, Work& work) {
+  const auto [entry, is_new] = state.line_of.try_emplace(ask_of(*state.catalog, *work.request));
+  if (is_new) entry->second = state.lines.add(line_for(state, entry->first));
+  work.line = entry->second;
+  ++state.lines[work.line].members;
+}
+
+void quit_line(State& state, Work& work) {
+  const int line = std::exchange(work.line, none);
+  if (--state.lines[line].members > 0) return;
+  state.line_of.erase(state.lines[line].ask);
+  state.lines.remove(line);
+}
+
+void enqueue(State& state, Work& work) {
+  work.progress.phase = Phase::waiting;
+  if (work.progress.express != 0) {
+    state.pool_of(work).express.emplace(work.progress.express, work.slot);
+  } else {
+    state.lines[work.line].standard.insert(ticket_of(work));
+  }
+  count_waiting(state, work, 1);
+  set_deadline(state, work, patience_of(work));
+  state.touch(work);
+}
+
+void dequeue(State& state, Work& work) {
+  PoolState& pool = state.pool_of(work);
+  pool.express.erase({work.progress.express, work.slot});
+  state.lines[work.line].standard.erase(ticket_of(work));
+  count_waiting(state, work, -1);
+  set_deadline(state, work, std::nullopt);
+  if (pool.holds.reservation == work.slot) pool.fleet.reserve({});
+  for (int* holder : {&pool.holds.reservation, &pool.holds.own_group, &pool.holds.borrowers,
+                      &pool.head.borrowing, &pool.head.within_min}) {
+    if (*holder == work.slot) *holder = none;
+  }
+}
+
+void set_deadline(State& state, Work& work, std::optional<Time> deadline) {
+  if (work.deadline) state.deadlines.erase({*work.deadline, work.slot});
+  work.deadline = deadline;
+  if (deadline) state.deadlines.emplace(*deadline, work.slot);
+}
+
+}  // namespace tenure::scheduler
