@@ -61,7 +61,7 @@ std::string unknown_word(std::string_view kind, std::string_view word,
     return fmt::format("{}; did you mean {}?", unknown, in_quotes(best));
   }
   if (known.size() == 1) return fmt::format("{}; the only one is {}", unknown, in_quotes(best));
-  const std::string hint = fmt::format("{}; the nearest is {}", unknown, in_quotes(best));
+  std::string hint = fmt::format("{}; the nearest is {}", unknown, in_quotes(best));
   if (known.size() > most_listed) return hint;
   return fmt::format("{} (choose from {})", hint, printable(listed(known, "and")));
 }

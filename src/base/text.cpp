@@ -105,7 +105,7 @@ std::string repaired_utf8(std::string_view text) {
 std::string printable(std::string_view text) {
   std::string line;
   for_each_character(text, [&](const Character& character, std::string_view bytes) {
-    const auto code = static_cast<unsigned>(character.code);
+    const auto code = std::char_traits<wchar_t>::to_int_type(character.code);
     if (code == '\n') {
       line += "\\n";
     } else if (!character.valid || is_control(character.code)) {

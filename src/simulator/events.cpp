@@ -26,7 +26,7 @@ class EventReader {
     using enum JobChange::Verb;
     using enum NodeChange::Verb;
     std::vector<Result<Change>> changes;
-    const auto take = [&](const auto& given, std::string_view key, auto... verb) {
+    const auto take = [&](const auto& given, std::string_view key, const auto&... verb) {
       if (given) changes.push_back(change(verb..., *given, at / key));
     };
     take(entry.cancel, "cancel", JobChange{cancel});
