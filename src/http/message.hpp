@@ -17,6 +17,7 @@ struct Request {
   std::string target;  // as sent: the path and query for a server, the whole URL for a client
   Headers headers;
   std::string body;
+  std::string peer;  // for a server, the client's IP address
 };
 
 // Gives the next piece of a reply, an empty one if there is nothing yet, or none at the end. An
