@@ -7,8 +7,8 @@ namespace {
 constexpr Permission manage_site{"site.manage"};
 
 Result<Later<platform::Applied>> apply(const Write& write, const Upload& file) {
-  const platform::Applied applied = TRY(platform::apply_site(write, file.bytes));
-  return [applied](const View& /*view*/) { return applied; };
+  platform::Applied applied = TRY(platform::apply_site(write, file.bytes));
+  return [applied = std::move(applied)](const View& /*view*/) { return applied; };
 }
 
 }  // namespace

@@ -89,8 +89,8 @@ Result<Submission> submission_of(const Arguments& arguments) {
     for (const std::string_view model : split(list, ',')) submission.models.emplace_back(model);
   }
   if (arguments.has("--protected")) submission.protected_ = true;
-  if (arguments.has("--no-protected")) {
-    if (submission.protected_) return fail(Fault::invalid, "choose --protected or --no-protected");
+  if (arguments.has("--unprotected")) {
+    if (submission.protected_) return fail(Fault::invalid, "choose --protected or --unprotected");
     submission.protected_ = false;
   }
   if (arguments.has("--auto-queue") || arguments.has("--max-wait") ||
@@ -163,7 +163,7 @@ Command submit_command() {
                  {"--tier TIER", "quota (the default), spot or on_demand"},
                  {"--urgency LEVEL", "low, normal (the default), high or critical"},
                  {"--protected", "Take no loan, so that no group reclaims it; it may wait longer"},
-                 {"--no-protected", "Take loans (the default for jobs)"},
+                 {"--unprotected", "Take loans (the default for jobs)"},
                  {"--time-limit DURATION", "End it after this long, such as 90m"},
                  {"--expected-run DURATION", "How long it should take; this ends nothing"},
                  {"--grace DURATION", "Time to leave after notice (default: the pool's)"},

@@ -90,7 +90,7 @@ Result<scheduler::Explanation> explain(const View& view, WorkloadId id) {
   std::string reason = fmt::format("It has ended ({})", to_word(workload.state));
   if (workload.exit_code) reason += fmt::format(", with exit code {}", *workload.exit_code);
   reason += workload.reason ? ". " + *workload.reason : ".";
-  return fail(Fault::conflict, "{}", reason);
+  return scheduler::Explanation{.outlook = scheduler::Outlook::ended, .reason = reason};
 }
 
 }  // namespace tenure::platform
