@@ -16,11 +16,22 @@ json::object text_content(std::string_view media_type) {
   return content(media_type, json::object{{"type", "string"}});
 }
 
+json::object definition_of(const codec::Codec& codec, Schemas& schemas) {
+  const std::string reference(codec.schema(schemas).at("$ref").as_string());
+  return schemas.definitions().at(reference.substr(reference.rfind('/') + 1)).as_object();
+}
+
+json::object body_of(const Route& route, Schemas& schemas) {
+  if (route.takes_upload) return text_content(route.upload_type());
+  if (!route.takes_patch) return content("application/json", route.body->schema(schemas));
+  json::object any_part = definition_of(*route.body, schemas);
+  any_part.erase("required");
+  return content("application/json", any_part);
+}
+
 // Each member of the route's struct is a parameter: of the path if that names it, else the query.
 json::array parameters_of(const Route& route, Schemas& schemas) {
-  const std::string reference(route.parameters->schema(schemas).at("$ref").as_string());
-  const json::object& schema =
-      schemas.definitions().at(reference.substr(reference.rfind('/') + 1)).as_object();
+  const json::object schema = definition_of(*route.parameters, schemas);
   const json::array required =
       schema.contains("required") ? schema.at("required").as_array() : json::array{};
   json::array parameters;
@@ -39,7 +50,7 @@ json::object responses_of(const Route& route, Schemas& schemas) {
   const json::object success{
       {"description", "Success"},
       {"content", route.reply != nullptr ? content("application/json", route.reply->schema(schemas))
-                                         : text_content("text/plain")}};
+                                         : text_content(route.text_type())}};
   const json::object failure{
       {"description", "What went wrong, in `detail`"},
       {"content", content("application/problem+json", schemas.of<Problem>())}};
@@ -56,10 +67,8 @@ json::object operation_of(const Route& route, Schemas& schemas) {
   }
   if (route.parameters != nullptr) operation["parameters"] = parameters_of(route, schemas);
   if (route.body != nullptr || route.takes_upload) {
-    operation["requestBody"] = json::object{
-        {"required", true},
-        {"content", route.takes_upload ? text_content("application/yaml")
-                                       : content("application/json", route.body->schema(schemas))}};
+    operation["requestBody"] =
+        json::object{{"required", true}, {"content", body_of(route, schemas)}};
   }
   operation["responses"] = responses_of(route, schemas);
   return operation;

@@ -5,10 +5,15 @@
 //   Result<Reply>        handler(const Read&,  arguments...)   reads the store
 //   Result<Reply>        handler(const View&,  arguments...)   also looks at the scheduler
 //   Result<Later<Reply>> handler(const Write&, arguments...)   changes something
+//   Result<Reply>        handler(const Steps&, arguments...)   runs its own transactions
 //
-// An argument is a described struct of path and query parameters, a `Body` or an `Upload`. A reply
-// is anything that base/json.hpp can write, or `Text`. Routing, the permission check, the reading
-// of requests and the OpenAPI document all come from this.
+// An argument is a described struct of path and query parameters, a `Body`, a `Patch` or an
+// `Upload`. A reply is anything that base/json.hpp can write, or `Text`. Routing, the permission
+// check, the reading of requests and the OpenAPI document all come from this.
+//
+// The permission is checked over the `Target` that the path names: `/workloads/{id}`, `{project}`,
+// `{group}` or `{user}`. A body of type T names one if there is a `void aim(const T&, Target&)`
+// beside T. Refusals are audited, and so is a `Write` that does not audit itself.
 
 #include <tuple>
 #include <variant>
@@ -20,6 +25,8 @@ namespace tenure::api {
 
 using platform::Permission;
 using platform::Read;
+using platform::Steps;
+using platform::Target;
 using platform::View;
 using platform::Write;
 
@@ -30,11 +37,18 @@ struct Operation {
   Permission permission;
   std::string_view summary;
   int status = 200;
+  std::string_view media_type;  // of its `Upload`, or else its `Text`; YAML and plain by default
 };
 
 // A request's body, in JSON.
 template <class T>
 struct Body : T {};
+
+// A change to a T, in JSON: what it omits is kept, and null takes a field back to its default.
+template <class T>
+struct Patch {
+  std::string text;
+};
 
 // A request's body as it came, such as a file.
 struct Upload {
@@ -56,6 +70,7 @@ using Later = std::function<Result<Reply>(const View&)>;
 struct Incoming {
   std::map<std::string, std::string> parameters;
   std::string_view body;
+  Target& target;  // for the body to add to
 };
 
 // A route with its types erased.
@@ -64,14 +79,19 @@ struct Route {
   using Reader = std::function<Result<Text>(const Read&)>;
   using Viewer = std::function<Result<Text>(const View&)>;
   using Changer = std::function<Result<Later<Text>>(const Write&)>;
-  using Call = std::variant<Reader, Viewer, Changer>;
+  using Stepper = std::function<Result<Text>(const Steps&)>;
+  using Call = std::variant<Reader, Viewer, Changer, Stepper>;
 
   Operation operation;
   const codec::Codec* parameters = nullptr;
   const codec::Codec* body = nullptr;
+  bool takes_patch = false;  // of `body`
   bool takes_upload = false;
   const codec::Codec* reply = nullptr;  // none for `Text`
   std::function<Result<Call>(const Incoming&)> prepare;
+
+  [[nodiscard]] std::string_view upload_type() const;
+  [[nodiscard]] std::string_view text_type() const;
 };
 
 namespace detail {
@@ -91,7 +111,21 @@ template <class T>
 struct Argument<Body<T>> {
   static void declare(Route& route) { route.body = &codec::of<T>(); }
   static Result<> read(const Incoming& incoming, T& into) {
-    return read_body(codec::of<T>(), incoming, &into);
+    TRY(read_body(codec::of<T>(), incoming, &into));
+    if constexpr (requires { aim(into, incoming.target); }) aim(into, incoming.target);
+    return {};
+  }
+};
+
+template <class T>
+struct Argument<Patch<T>> {
+  static void declare(Route& route) {
+    route.body = &codec::of<T>();
+    route.takes_patch = true;
+  }
+  static Result<> read(const Incoming& incoming, Patch<T>& into) {
+    into.text = incoming.body;
+    return {};
   }
 };
 

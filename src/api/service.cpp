@@ -3,6 +3,7 @@
 #include "api/problem.hpp"
 #include "api/route.hpp"
 #include "base/text.hpp"
+#include "platform/audit/audit.hpp"
 #include "platform/platform.hpp"
 
 namespace tenure::api {
@@ -34,9 +35,20 @@ std::string bearer_token(const http::Request& request) {
   return words.size() == 2 && lower_case(words[0]) == "bearer" ? std::string(words[1]) : "";
 }
 
+Target named_by(const Route& route, const Parameters& parameters) {
+  const auto part = [&](const char* name) {
+    return parameters.contains(name) ? parameters.at(name) : "";
+  };
+  Target target{.project = part("project"), .group = part("group"), .user = part("user")};
+  if (route.operation.path.starts_with("/api/v1/workloads/{id}")) {
+    target.workload = WorkloadId{parse_integer(part("id")).value_or(0)};
+  }
+  return target;
+}
+
 // Refuses what a route would otherwise pass over in silence.
 Result<Route::Call> prepare(const Route& route, Parameters parameters, const http::Target& target,
-                            std::string_view body) {
+                            std::string_view body, Target& about) {
   for (const auto& [name, value] : target.query) {
     if (route.parameters == nullptr) {
       return fail(Fault::invalid, "this takes no parameters, but was given {}", in_quotes(name));
@@ -48,7 +60,7 @@ Result<Route::Call> prepare(const Route& route, Parameters parameters, const htt
   if (route.body == nullptr && !route.takes_upload && !body.empty() && trimmed(body) != "{}") {
     return fail(Fault::invalid, "this takes no body, but was given {}", in_quotes(body));
   }
-  return route.prepare({std::move(parameters), body});
+  return route.prepare({std::move(parameters), body, about});
 }
 
 // Work for the platform that keeps what `produce` gives in `into`.
@@ -60,33 +72,54 @@ Platform::Work<Context> keep(T& into, const std::function<Result<T>(const Contex
   };
 }
 
-Result<Text> run(Platform& platform, const Access& access, const Result<Route::Call>& call) {
+Result<Text> run(Platform& platform, Access access, const Result<Route::Call>& call) {
   Text text;
   if (const auto* reader = call ? std::get_if<Route::Reader>(&*call) : nullptr) {
     TRY(platform.read(access, keep(text, *reader)));
     return text;
   }
+  // A request that cannot be read may not have named its target.
+  if (!call && !access.permission.name.empty()) access.permission = platform::signed_in;
   // Strangers learn nothing from a bad request, and never take the writer's time.
   TRY(platform.read(access, [](const Read& /*admitted*/) { return Result<>{}; }));
   if (!call) return std::unexpected(call.error());
+  if (const auto* stepper = std::get_if<Route::Stepper>(&*call)) {
+    return (*stepper)({platform, access});
+  }
   if (const auto* viewer = std::get_if<Route::Viewer>(&*call)) {
     TRY(platform.view(access, keep(text, *viewer)));
     return text;
   }
   Later<Text> later;
-  TRY(platform.write(access, keep(later, std::get<Route::Changer>(*call)), keep(text, later)));
+  const auto change = keep(later, std::get<Route::Changer>(*call));
+  const auto audited = [&](const Write& write) { return platform::with_audit(write, change); };
+  TRY(platform.write(access, audited, keep(text, later)));
   return text;
 }
 
+// Whether the audit log should have it: an attempt to look without the right, or to change.
+bool is_refused_attempt(const Route& route, const Error& error) {
+  if (route.operation.permission.name.empty()) return false;
+  switch (error.fault) {
+    case Fault::unauthenticated:
+    case Fault::unavailable:
+    case Fault::internal: return false;
+    default: return error.fault == Fault::forbidden || route.operation.method != "GET";
+  }
+}
+
+std::string reply_type(const Route& route) {
+  if (route.reply != nullptr) return "application/json";
+  return fmt::format("{}; charset=utf-8", route.text_type());
+}
+
 http::Response respond(Platform& platform, const Route& route, const Access& access, Text text) {
-  const bool is_json = route.reply != nullptr;
-  http::Response response{
-      .status = route.operation.status,
-      .headers = {{"content-type", is_json ? "application/json" : "text/plain; charset=utf-8"},
-                  // A job's log must never be taken for a page.
-                  {"x-content-type-options", "nosniff"},
-                  {"cache-control", "no-store"}},
-      .body = std::move(text.whole)};
+  http::Response response{.status = route.operation.status,
+                          .headers = {{"content-type", reply_type(route)},
+                                      // A job's log must never be taken for a page.
+                                      {"x-content-type-options", "nosniff"},
+                                      {"cache-control", "no-store"}},
+                          .body = std::move(text.whole)};
   if (!text.stream) return response;
   response.stream = [&platform, access,
                      next = std::move(text.stream)]() -> Result<std::optional<std::string>> {
@@ -108,10 +141,21 @@ http::Response answer(Platform& platform, const http::Request& request) {
       allowed += fmt::format("{}{}", allowed.empty() ? "" : ", ", route.operation.method);
       continue;
     }
-    const Access access{bearer_token(request), route.operation.permission};
-    Result<Text> text =
-        run(platform, access, prepare(route, *std::move(parameters), target, request.body));
-    return text ? respond(platform, route, access, *std::move(text)) : problem(text.error());
+    Access access{.token = bearer_token(request),
+                  .permission = route.operation.permission,
+                  .target = named_by(route, *parameters),
+                  .action = route.operation.name,
+                  .path = request.target.substr(0, request.target.find('?')),
+                  .address = request.peer};
+    const Result<Route::Call> call =
+        prepare(route, *std::move(parameters), target, request.body, access.target);
+    Result<Text> text = run(platform, access, call);
+    if (text) return respond(platform, route, access, *std::move(text));
+    // The refusal stands even if it cannot be noted.
+    if (is_refused_attempt(route, text.error())) {
+      std::ignore = platform.note_refusal(access, text.error());
+    }
+    return problem(text.error());
   }
   if (allowed.empty()) {
     return problem(404, fmt::format("there is nothing at {}; /api/v1/openapi.json lists the routes",

@@ -8,15 +8,17 @@ namespace tenure::scheduler {
 class Scheduler;
 }
 
-// What a request may touch. A function takes the least of these three that will do for it.
+// What a request may touch. A function takes the least of these that will do for it.
 namespace tenure::platform {
 
 class Live;
+class Platform;
 
 // The store, and the backend's logs and inventory. Any number run at once.
 struct Read : Transaction {
   Caller caller;  // nameless where the permission is `anyone`
   const backends::Backend& backend;
+  const Access& access;
 };
 
 // Also the scheduler, with every write that has been answered.
@@ -27,6 +29,13 @@ struct View : Read {
 // Changes both, under the rules of `Writer::Input`.
 struct Write : Read {
   Live& live;
+};
+
+// For work that is slow or calls out, and so must hold no transaction. It goes through the
+// platform's doors itself, as often as it needs, and audits its own changes.
+struct Steps {
+  Platform& platform;
+  Access access;
 };
 
 }  // namespace tenure::platform

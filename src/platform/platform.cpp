@@ -1,5 +1,6 @@
 #include "platform/platform.hpp"
 
+#include "platform/audit/audit.hpp"
 #include "platform/clock.hpp"
 #include "platform/identity/tokens.hpp"
 #include "platform/identity/users.hpp"
@@ -67,11 +68,24 @@ Result<> Platform::write(const Access& access, const Work<Write>& apply, const W
   return writer_.write({admit_and_apply, look});
 }
 
+Result<> Platform::note_refusal(const Access& access, const Error& error) {
+  // What is wrong with a malformed request is told by quoting it, and it may hold a secret.
+  const bool quotes = error.fault == Fault::invalid || error.fault == Fault::too_large;
+  const auto note = [&](const Transaction& transaction) -> Result<> {
+    const Caller caller = TRY(authenticate(transaction, access.token));
+    return audit(transaction, {caller.name, access.action, access.address},
+                 {.kind = "request",
+                  .name = access.path,
+                  .refusal = quotes ? "the request was not valid" : error.message});
+  };
+  return writer_.write({note});
+}
+
 Result<Read> Platform::admit(const Transaction& transaction, const Access& access) const {
-  if (access.permission.name == anyone.name) return Read{transaction, {}, backend_};
+  if (access.permission.name == anyone.name) return Read{transaction, {}, backend_, access};
   Caller caller = TRY(authenticate(transaction, access.token));
-  TRY(authorize(caller, access.permission));
-  return Read{transaction, std::move(caller), backend_};
+  TRY(authorize(transaction, caller, access.permission, access.target));
+  return Read{transaction, std::move(caller), backend_, access};
 }
 
 }  // namespace tenure::platform

@@ -16,12 +16,6 @@ struct Options {
   std::function<void(const Error&)> backend_lost;
 };
 
-// Who asks, and what they must be allowed.
-struct Access {
-  std::string token;
-  Permission permission;
-};
-
 // A running site. Every request comes in by one of three doors, each of which checks its access in
 // the transaction that does its work. They may be called from any thread.
 class Platform {
@@ -37,6 +31,10 @@ class Platform {
   Result<> view(const Access& access, const Work<View>& work);
   // `answer` runs after the scheduler has decided. The change is durable when this returns.
   Result<> write(const Access& access, const Work<Write>& apply, const Work<View>& answer);
+
+  // Notes in the audit log that a signed-in user was refused. Strangers are not noted, or they
+  // could fill it.
+  Result<> note_refusal(const Access& access, const Error& error);
 
  private:
   Platform(const Options& options, backends::Backend& backend);

@@ -1,6 +1,8 @@
 #include "platform/workloads/submission.hpp"
 
 #include "base/text.hpp"
+#include "platform/identity/access.hpp"
+#include "platform/site/machines.hpp"
 
 namespace tenure::platform {
 namespace {
@@ -52,6 +54,11 @@ Result<> check_name(std::string_view name) {
 }
 
 }  // namespace
+
+void aim(const Submission& submission, Target& target) {
+  target.project = submission.project.value_or(std::string(first_name));
+  target.pool = submission.pool.value_or("");
+}
 
 Result<> check_runnable(const Submission& submission) {
   if (submission.command.empty() || submission.command.front().empty()) {

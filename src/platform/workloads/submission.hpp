@@ -8,6 +8,8 @@
 
 namespace tenure::platform {
 
+struct Target;
+
 using Variables = std::map<std::string, std::string>;
 
 // All but `workers` are for each worker.
@@ -51,6 +53,9 @@ struct Submission : Size, Surroundings {
 BOOST_DESCRIBE_STRUCT(Submission, (Size, Surroundings),
                       (command, name, project, pool, queue, tier, urgency, protected_, models,
                        time_limit, expected_run, grace, auto_queue))
+
+// Submitting is judged over the project and pool that it names.
+void aim(const Submission& submission, Target& target);
 
 // Rejects a command, name or environment that no process could be given.
 Result<> check_runnable(const Submission& submission);

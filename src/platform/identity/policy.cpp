@@ -1,0 +1,75 @@
+#include "platform/identity/policy.hpp"
+
+#include <algorithm>
+
+#include "base/nearest.hpp"
+
+namespace tenure::platform {
+namespace {
+
+struct Override {
+  std::vector<site::Role> roles;
+};
+BOOST_DESCRIBE_STRUCT(Override, (), (roles))
+
+}  // namespace
+
+std::span<const PolicyRule> default_policy() {
+  using enum site::Role;
+  static const std::vector<PolicyRule> rules{
+      {"audit.read", "Read and export the audit log", {manager}},
+      {"groups.manage", "Create, change and delete groups and their budgets", {admin}},
+      {"groups.manage_members", "Add and remove a group's members", {group_admin}},
+      {"groups.read", "See a group, its budgets and its members", {manager, group_member}},
+      {"loans.read", "See a group's loans and balance", {manager, group_member}},
+      {"metrics.read", "Read the gauges", {manager}},
+      {"nodes.manage", "Take nodes and cards out of service", {admin}},
+      {"nodes.read", "See the nodes' condition", {user}},
+      {"plans.manage", "Create, change and delete plans", {admin}},
+      {"plans.read", "See plans", {user}},
+      {"policy.manage", "Change the policy, and grant permissions", {admin}},
+      {"policy.read", "See the policy and the grants", {admin}},
+      {"pools.manage", "Create, change and delete pools", {admin}},
+      {"pools.read", "See pools' settings", {user}},
+      {"projects.create_personal", "Make a personal project", {user}},
+      {"projects.delete", "Delete a project", {project_admin}},
+      {"projects.manage", "Create projects, and set their group, parent and plan", {admin}},
+      {"projects.manage_members", "Add and remove a project's members", {project_admin}},
+      {"projects.read", "See a project's settings and members", {manager, project_member}},
+      {"projects.set_quotas", "Set users' quotas in a project", {admin}},
+      {"queues.manage", "Create, change and delete queues", {admin}},
+      {"queues.read", "See queues' settings", {user}},
+      {"site.export", "Export the site, with its users and policy", {admin}},
+      {"site.manage", "Apply a site file, which can change anything", {admin}},
+      {"users.manage", "Create, change and delete users", {admin}},
+      {"users.read", "See users", {manager, owner}},
+      {"views.read", "See occupancy, the lanes and windows", {user}},
+      {"workloads.manage", "Cancel, rerun, resize and move a workload", {project_manager, owner}},
+      {"workloads.overrule_urgency", "Overrule a workload's urgency", {admin}},
+      {"workloads.promote", "Move work to the express lane, and back", {admin}},
+      {"workloads.read", "See a workload, its command and why it waits", {project_member}},
+      {"workloads.read_logs", "Read a workload's log", {project_member}},
+      {"workloads.submit", "Launch work in a project", {project_member}},
+  };
+  return rules;
+}
+
+Result<PolicyRule> policy_rule(const Transaction& transaction, std::string_view permission) {
+  const std::span<const PolicyRule> rules = default_policy();
+  const auto found = std::ranges::find(rules, permission, &PolicyRule::name);
+  if (found == rules.end()) {
+    std::vector<std::string_view> names;
+    for (const PolicyRule& rule : rules) names.emplace_back(rule.name);
+    return fail(Fault::not_found, "{}", unknown_word("permission", permission, names));
+  }
+  PolicyRule rule = *found;
+  for (Override& own : TRY(query_records<Override>(
+           transaction, "SELECT record FROM site_entries WHERE list = 'policy' AND name = $1",
+           {rule.name}))) {
+    rule.roles = std::move(own.roles);
+    rule.changed = true;
+  }
+  return rule;
+}
+
+}  // namespace tenure::platform
