@@ -143,10 +143,7 @@ std::string eviction_note(const api::Why& why, bool unprotected) {
   if (why.outlook == Outlook::waits && unprotected) {
     return fmt::format("If it starts beyond its group's Min, it may be evicted.{}\n", offer);
   }
-  if (why.outlook != Outlook::runs && why.outlook != Outlook::claims) return "";
-  if (why.evictable) return fmt::format("It may be evicted.{}\n", why.guaranteed ? "" : offer);
-  return why.guaranteed ? "It is guaranteed: no other work will evict it.\n"
-                        : "No other work will evict it.\n";
+  return why.evictable ? fmt::format("It may be evicted.{}\n", why.guaranteed ? "" : offer) : "";
 }
 
 }  // namespace tenure::cli

@@ -17,7 +17,7 @@ std::string workload_state(const platform::Workload& workload);
 // The reason, and what would let it start.
 std::string explanation(const api::Why& why);
 
-// Whether work may be evicted, and how to avoid it. `unprotected` is quota work that may borrow.
+// A warning if work may be evicted, with how to avoid it. `unprotected` work may take loans.
 std::string eviction_note(const api::Why& why, bool unprotected);
 
 }  // namespace tenure::cli

@@ -6,6 +6,8 @@ import signal
 
 from harness import REPOSITORY, Gate, eventually
 
+LIGHT = ("--cpus", "100m", "--memory", "100Mi")  # so that only GPUs are short
+
 
 def ids(workloads):
     return [workload["id"] for workload in workloads]
@@ -65,8 +67,9 @@ def test_names_cannot_drive_the_terminal(server):
 
 
 def test_wait_gives_the_exit_code_and_the_reason(server):
-    missing = server.run("wait", server.submit(command=["no-such-program"]))
-    assert missing.returncode == 127 and "no-such-program" in missing.stderr
+    missing = server.submit(command=["no-such-program"])
+    assert server.run("wait", missing).returncode == 127
+    assert "no-such-program" in server.ok("logs", missing)
     late = server.run("wait", server.submit("--time-limit", "1s"))
     assert late.returncode == 1 and "time limit" in late.stderr
 
@@ -100,7 +103,7 @@ def test_why_and_a_dry_run_explain_a_wait(server):
     server.running("--gpus", 6)
     predicted = server.json("submit", "--gpus", 4, "--dry-run")
     assert len(server.json("list", "--all")) == 1
-    job = server.submit("--gpus", 4)
+    job = server.submit("--gpus", 4, *LIGHT)
     why = server.json("why", job)
     assert (predicted["outlook"], predicted["rule"]) == ("waits", why["rule"])
     assert "--gpus 2" in server.ok("why", job)
@@ -169,7 +172,7 @@ def test_on_demand_starts_now_or_is_refused(server):
 
 def test_views_show_the_work_and_mark_simulated_cards(labs):
     job = labs.running("--project", "pb", "--gpus", 6, "--name", "big")
-    waiting = labs.submit("--project", "pb", "--gpus", 4, "--name", "next")
+    waiting = labs.submit("--project", "pb", "--gpus", 4, "--name", "next", *LIGHT)
     expected = {
         ("list",): rf"{job} +big +pb +admin +running +6 +borrowing",
         ("show", job): r"Command +sleep 600",

@@ -34,11 +34,9 @@ std::string hint_for(const Read& read, const scheduler::Request& request) {
 
 // The scheduler's verdict on a request, with what only the server can know.
 Result<> with_hint(Result<> verdict, const Read& read, const scheduler::Request& request) {
-  if (verdict) return verdict;
-  Error& error = verdict.error();
-  if (error.fault == Fault::refused) add_sentence(error.message, hint_for(read, request));
-  // The route was found; it is a name in the request that was not.
-  if (error.fault == Fault::not_found) error.fault = Fault::refused;
+  if (!verdict && verdict.error().fault == Fault::refused) {
+    add_sentence(verdict.error().message, hint_for(read, request));
+  }
   return verdict;
 }
 
@@ -56,10 +54,9 @@ Result<WorkloadId> submit(const Write& write, const Submission& submission) {
 Result<scheduler::Explanation> dry_run(const View& view, const Submission& submission) {
   if (!submission.command.empty()) TRY(check_runnable(submission));
   const auto request = TRY(request_of(submission, view.caller, view.scheduler.site()));
-  Result<scheduler::Explanation> outlook = view.scheduler.dry_run(request);
-  if (!outlook) TRY(with_hint(std::unexpected(outlook.error()), view, request));
-  if (outlook->outlook == scheduler::Outlook::refused) {
-    add_sentence(outlook->reason, hint_for(view, request));
+  scheduler::Explanation outlook = TRY(view.scheduler.dry_run(request));
+  if (outlook.outlook == scheduler::Outlook::refused) {
+    add_sentence(outlook.reason, hint_for(view, request));
   }
   return outlook;
 }
