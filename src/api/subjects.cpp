@@ -6,8 +6,8 @@ namespace tenure::api {
 namespace {
 
 constexpr std::array subjects{
-    health_routes,  loan_routes, log_routes,  node_routes,
-    openapi_routes, site_routes, view_routes, workload_routes,
+    health_routes,  loan_routes, log_routes,  node_routes, openapi_routes,
+    sign_in_routes, site_routes, user_routes, view_routes, workload_routes,
 };
 
 }  // namespace

@@ -10,7 +10,9 @@ Routes loan_routes();
 Routes log_routes();
 Routes node_routes();
 Routes openapi_routes();
+Routes sign_in_routes();
 Routes site_routes();
+Routes user_routes();
 Routes view_routes();
 Routes workload_routes();
 

@@ -1,60 +1,55 @@
 #include "cli/client.hpp"
 
-#include <cstdlib>
-
 #include "api/problem.hpp"
 #include "base/json_value.hpp"
-#include "base/text.hpp"
+#include "cli/saved_login.hpp"
 #include "http/url.hpp"
 #include "platform/records.hpp"
 
 namespace tenure::cli {
 namespace {
 
-std::string variable(const char* name) {
-  const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): there is one thread
-  return std::string(trimmed(value == nullptr ? "" : value));
-}
-
-std::string server_url() {
-  std::string url = variable("TENURE_URL");
-  while (url.ends_with('/')) url.pop_back();
-  return url.empty() ? fmt::format("http://{}", default_address) : url;
-}
-
-Error error_of(const http::Response& response, const std::string& url) {
+Error error_of(const http::Response& response, const Login& login) {
   const Fault fault = response.status / 100 == 5 ? Fault::unavailable : Fault::refused;
   const auto problem = read_reply<api::Problem>(response.body);
   if (!problem || problem->detail.empty()) {
-    return {fault, fmt::format("{} answered {}, and not as Tenure does; check TENURE_URL", url,
-                               response.status)};
+    return {fault, fmt::format("{} answered {}, and not as Tenure does; check TENURE_URL",
+                               login.url, response.status)};
   }
-  if (response.status != 401) return {fault, problem->detail};
-  return {Fault::unauthenticated, problem->detail + "; check TENURE_TOKEN"};
+  if (response.status != 401 || login.token.empty()) return {fault, problem->detail};
+  return {Fault::unauthenticated, problem->detail + "; run `tenure login`, or check TENURE_TOKEN"};
+}
+
+Error silence_of(const Error& cause, const std::string& url) {
+  if (cause.fault == Fault::forbidden) {
+    return {cause.fault, fmt::format("{} is not trusted ({}). Name its certificate authority with "
+                                     "`tenure login --ca-file`, or in TENURE_CA_FILE",
+                                     url, cause.message)};
+  }
+  return {cause.fault,
+          fmt::format("no answer from {} ({}). Is the server running, and does TENURE_URL name it?",
+                      url, cause.message)};
 }
 
 }  // namespace
 
 Result<std::string> send(const Call& call, const http::Sink& sink) {
-  const std::string url = server_url();
-  const std::string token = variable("TENURE_TOKEN");
-  if (token.empty()) {
-    return fail(Fault::unauthenticated,
-                "set TENURE_TOKEN to your API token; the admin's is in admin.token, in the "
-                "server's data folder");
-  }
-  Result<http::Response> response = http::fetch(
-      {.method = call.method,
-       .target = url + "/api/v1" + call.path,
-       .headers = {{"authorization", "Bearer " + token}, {"content-type", call.media_type}},
-       .body = call.body},
-      sink);
-  if (!response) {
-    return fail(response.error().fault,
-                "no answer from {} ({}). Is the server running, and does TENURE_URL name it?", url,
-                response.error().message);
-  }
-  if (response->status / 100 != 2) return std::unexpected(error_of(*response, url));
+  const Login login = TRY(current_login());
+  if (!login.token.empty()) return send_to(login, call, sink);
+  return fail(Fault::unauthenticated,
+              "run `tenure login`, or set TENURE_TOKEN to an API token; the admin's is in "
+              "admin.token, in the server's data folder");
+}
+
+Result<std::string> send_to(const Login& login, const Call& call, const http::Sink& sink) {
+  http::Request request{.method = call.method,
+                        .target = login.url + "/api/v1" + call.path,
+                        .headers = {{"content-type", call.media_type}},
+                        .body = call.body};
+  if (!login.token.empty()) request.headers["authorization"] = "Bearer " + login.token;
+  Result<http::Response> response = http::fetch(request, {sink, login.ca_file});
+  if (!response) return std::unexpected(silence_of(response.error(), login.url));
+  if (response->status / 100 != 2) return std::unexpected(error_of(*response, login));
   return std::move(response->body);
 }
 

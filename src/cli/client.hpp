@@ -18,10 +18,14 @@ struct Call {
   std::string media_type = "application/json";
 };
 
-// Calls the server that `TENURE_URL` names, with `TENURE_TOKEN`, and gives the reply's body, or
+// Calls the server of `current_login`, and gives the reply's body, or
 // passes it to `sink` as it comes. A problem document becomes an error with its `detail`, and no
 // answer at all is `Fault::unavailable`. A fault in the request is `Fault::refused`.
 Result<std::string> send(const Call& call, const http::Sink& sink = {});
+
+// The same, for any server, and with or without a token.
+struct Login;
+Result<std::string> send_to(const Login& login, const Call& call, const http::Sink& sink = {});
 
 // Fetches every page of a list, and gives them as one JSON array.
 Result<std::string> get_all_pages(const std::string& path);

@@ -6,7 +6,8 @@ int main(int argc, char** argv) {
 
   using namespace tenure::cli;
   const std::vector<Subject> subjects{
-      workload_commands(), view_commands(), site_commands(), node_commands(), simulate_commands(),
+      workload_commands(), view_commands(), login_commands(),    user_commands(),
+      site_commands(),     node_commands(), simulate_commands(),
   };
   return run(subjects, {argv + 1, argv + argc});
 }

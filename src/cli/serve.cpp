@@ -7,6 +7,7 @@
 #include "api/service.hpp"
 #include "backends/local/local.hpp"
 #include "cli/client.hpp"
+#include "cli/entrance.hpp"
 #include "cli/subjects.hpp"
 #include "platform/log.hpp"
 #include "platform/platform.hpp"
@@ -32,7 +33,7 @@ Result<backends::LocalOptions> local_options(const Arguments& arguments) {
       .simulated_gpus = static_cast<int>(gpus)};
 }
 
-void announce(const backends::Inventory& inventory, const http::Address& address,
+void announce(const backends::Inventory& inventory, const std::string& url,
               const std::filesystem::path& data) {
   for (const backends::Machine& machine : inventory.machines) {
     log(fmt::format("{} has {} {}GPUs.", machine.name, machine.cards.size(),
@@ -41,11 +42,10 @@ void announce(const backends::Inventory& inventory, const http::Address& address
   for (const auto& [limit, reason] : inventory.unenforced) {
     log(fmt::format("Not enforced: {}. {}", limit, reason));
   }
-  log(
-      fmt::format("Serving on http://{0}. In another terminal:\n"
-                  "  export TENURE_URL=http://{0} TENURE_TOKEN=$({1}cat {2})",
-                  to_text(address), std::getenv("SUDO_USER") != nullptr ? "sudo " : "",
-                  (data / "admin.token").string()));
+  log(fmt::format(
+      "Serving on {0}. In another terminal:\n"
+      "  export TENURE_URL={0} TENURE_TOKEN=$({1}cat {2})",
+      url, std::getenv("SUDO_USER") != nullptr ? "sudo " : "", (data / "admin.token").string()));
 }
 
 // Holds back the signals that stop the server, in this thread and all that it starts.
@@ -61,6 +61,7 @@ sigset_t defer_stop_signals() {
 Result<int> serve(const Arguments& arguments) {
   const auto address = TRY(http::parse_address(arguments.text("--listen", default_address)));
   const backends::LocalOptions options = TRY(local_options(arguments));
+  const Entrance entrance = TRY(read_entrance(arguments));
   const sigset_t stop_signals = defer_stop_signals();
   // A write that fails is an error to report, and no reason to die.
   std::signal(SIGPIPE, SIG_IGN);
@@ -73,13 +74,16 @@ Result<int> serve(const Arguments& arguments) {
     ::kill(::getpid(), SIGTERM);
   };
   std::unique_ptr<platform::Platform> platform;  // declared first, to outlive the server
-  const auto server = TRY(http::Server::listen(address));
+  const auto server = TRY(http::Server::listen(address, {}, entrance.certificate));
+  warn_if_in_clear(entrance, address);
   platform = TRY(platform::Platform::open({.connect = store::sqlite(host.data / "tenure.db"),
                                            .admin_token = host.data / "admin.token",
                                            .admin_account = host.starter,
+                                           .recover_admin = arguments.has("--recover-admin"),
+                                           .sign_in = entrance.sign_in.get(),
                                            .backend_lost = give_up},
                                           *host.backend));
-  announce(host.backend->inventory(), server->address(), options.data);
+  announce(host.backend->inventory(), entrance.url(server->address()), options.data);
   server->start(api::service(*platform));
 
   int received = 0;
@@ -95,6 +99,10 @@ Command serve_command() {
           "Run the server on this machine",
           {{"--data DIR", "Where everything is kept (default: tenure-data)"},
            {"--listen HOST:PORT", fmt::format("Where to listen (default: {})", default_address)},
+           {"--tls-cert FILE", "Serve HTTPS with this certificate and its chain, in PEM"},
+           {"--tls-key FILE", "Its private key"},
+           {"--sign-in FILE", "Settings for LDAP, OIDC and sessions"},
+           {"--recover-admin", "Restore the user admin, and replace admin.token"},
            {"--simulated-gpus N", "Stand in for N cards; commands really run"}},
           {"tenure serve --simulated-gpus 8",
            "sudo tenure serve --data /var/lib/tenure --listen 127.0.0.1:8080"},

@@ -5,13 +5,16 @@
 // Each of these is defined in the file of its name, and listed in main.cpp.
 namespace tenure::cli {
 
+Subject login_commands();
 Subject node_commands();
 Subject simulate_commands();
 Subject site_commands();
+Subject user_commands();
 Subject view_commands();
 Subject workload_commands();
 
 // Parts of those subjects that are large enough for a file of their own.
+Command enrol_command();
 Command resize_command();
 Command serve_command();
 Command submit_command();

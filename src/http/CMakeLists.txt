@@ -1,2 +1,3 @@
 find_package(CURL REQUIRED)
-tenure_library(http PUBLIC base PRIVATE CURL::libcurl Threads::Threads)
+find_package(OpenSSL REQUIRED)
+tenure_library(http PUBLIC base PRIVATE CURL::libcurl OpenSSL::SSL Threads::Threads)

@@ -9,7 +9,6 @@ namespace tenure::http {
 namespace {
 
 constexpr long connect_seconds = 10;
-constexpr long reply_seconds = 120;
 
 struct Transfer {
   CURL* curl;
@@ -42,9 +41,15 @@ auto header_list(const Headers& headers) {
   return std::unique_ptr<curl_slist, decltype(&curl_slist_free_all)>(list, curl_slist_free_all);
 }
 
+Fault fault_of(CURLcode code) {
+  if (code == CURLE_URL_MALFORMAT || code == CURLE_UNSUPPORTED_PROTOCOL) return Fault::invalid;
+  const bool untrusted = code == CURLE_PEER_FAILED_VERIFICATION || code == CURLE_SSL_CACERT_BADFILE;
+  return untrusted ? Fault::forbidden : Fault::unavailable;
+}
+
 }  // namespace
 
-Result<Response> fetch(const Request& request, const Sink& sink) {
+Result<Response> fetch(const Request& request, const Fetching& how) {
   for (const auto& [name, value] : request.headers) {
     if (value.find_first_of("\r\n") != std::string::npos) {
       return fail(Fault::invalid, "the value for the header \"{}\" has a line break", name);
@@ -54,7 +59,7 @@ Result<Response> fetch(const Request& request, const Sink& sink) {
                                                                    curl_easy_cleanup);
   CURL* curl = handle.get();
   const auto headers = header_list(request.headers);
-  Transfer transfer{.curl = curl, .sink = &sink};
+  Transfer transfer{.curl = curl, .sink = &how.sink};
   std::array<char, CURL_ERROR_SIZE> cause{};
 
   curl_easy_setopt(curl, CURLOPT_URL, request.target.c_str());
@@ -72,12 +77,14 @@ Result<Response> fetch(const Request& request, const Sink& sink) {
   curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
   curl_easy_setopt(curl, CURLOPT_TCP_KEEPALIVE, 1L);
   curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, connect_seconds);
-  curl_easy_setopt(curl, CURLOPT_TIMEOUT, sink ? 0L : reply_seconds);
+  curl_easy_setopt(curl, CURLOPT_TIMEOUT, how.sink ? 0L : long{how.patience.count()});
+  if (!how.ca_file.empty()) {
+    curl_easy_setopt(curl, CURLOPT_CAINFO, how.ca_file.c_str());
+    curl_easy_setopt(curl, CURLOPT_CAPATH, nullptr);
+  }
 
   if (const CURLcode code = curl_easy_perform(curl); code != CURLE_OK) {
-    const bool bad_url = code == CURLE_URL_MALFORMAT || code == CURLE_UNSUPPORTED_PROTOCOL;
-    return fail(bad_url ? Fault::invalid : Fault::unavailable, "{}",
-                cause[0] != '\0' ? cause.data() : curl_easy_strerror(code));
+    return fail(fault_of(code), "{}", cause[0] != '\0' ? cause.data() : curl_easy_strerror(code));
   }
   return Response{.status = transfer.status(), .body = std::move(transfer.body)};
 }

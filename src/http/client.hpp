@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <functional>
 #include <string_view>
 
@@ -10,9 +11,14 @@ namespace tenure::http {
 // Takes a reply piece by piece, as it arrives.
 using Sink = std::function<void(std::string_view)>;
 
-// Sends `request` and waits for the reply, whatever its status. With a `sink`, the body of a
-// successful reply goes there instead, and may take any time. No reply, or a broken one, is
-// `Fault::unavailable`.
-Result<Response> fetch(const Request& request, const Sink& sink = {});
+struct Fetching {
+  Sink sink;            // if set, the body of a successful reply goes there, and may take any time
+  std::string ca_file;  // if set, the certificates that are trusted in place of the system's
+  std::chrono::seconds patience{120};
+};
+
+// Sends `request` and waits for the reply, whatever its status. No reply, or a broken one, is
+// `Fault::unavailable`. A server whose certificate is not trusted is `Fault::forbidden`.
+Result<Response> fetch(const Request& request, const Fetching& how = {});
 
 }  // namespace tenure::http

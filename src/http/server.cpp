@@ -1,6 +1,7 @@
 #include "http/server.hpp"
 
-#include <array>
+#include <poll.h>
+
 #include <thread>
 #include <utility>
 
@@ -8,15 +9,16 @@
 #include <boost/asio/co_spawn.hpp>
 #include <boost/asio/detached.hpp>
 #include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/ssl/stream.hpp>
 #include <boost/asio/steady_timer.hpp>
 #include <boost/asio/thread_pool.hpp>
 #include <boost/asio/use_awaitable.hpp>
-#include <boost/asio/write.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/core/tcp_stream.hpp>
 #include <boost/beast/http/parser.hpp>
-#include <boost/beast/http/read.hpp>
 #include <boost/beast/http/string_body.hpp>
+
+#include "http/tls.hpp"
 
 namespace tenure::http {
 namespace {
@@ -26,9 +28,12 @@ namespace beast = boost::beast;
 using asio::awaitable;
 using asio::use_awaitable;
 using asio::ip::tcp;
+using TlsStream = asio::ssl::stream<beast::tcp_stream&>;
 using Parser = beast::http::request_parser<beast::http::string_body>;
 
 constexpr std::chrono::milliseconds pause{50};
+constexpr std::size_t read_bytes = 16 << 10;
+constexpr char tls_handshake = 0x16;  // the first byte of one
 
 awaitable<void> rest() {
   asio::steady_timer timer(co_await asio::this_coro::executor, pause);
@@ -37,10 +42,11 @@ awaitable<void> rest() {
 
 awaitable<void> call(const std::function<void()>& work) { co_return work(); }
 
-Request request_from(Parser::value_type message) {
+Request request_from(Parser::value_type message, std::string peer) {
   Request request{.method = std::string(message.method_string()),
                   .target = std::string(message.target()),
-                  .body = std::move(message.body())};
+                  .body = std::move(message.body()),
+                  .peer = std::move(peer)};
   for (const auto& field : message) {
     request.headers.emplace(boost::to_lower_copy(std::string(field.name_string())), field.value());
   }
@@ -67,24 +73,37 @@ class Session {
           asio::thread_pool& handlers)
       : stream_(std::move(socket)), limits_(limits), service_(service), handlers_(handlers) {}
 
-  static awaitable<void> run(Session session) {
+  static awaitable<void> run(Session session, asio::ssl::context* tls) {
     session.stream_.socket().set_option(tcp::no_delay(true));
-    for (bool open = true; open;) open = co_await session.exchange();
+    session.peer_ = session.stream_.socket().remote_endpoint().address().to_string();
+    if (tls != nullptr) co_await session.secure(*tls);
+    while (true) {
+      const bool open = co_await session.exchange();
+      if (!open) break;
+    }
   }
 
  private:
+  awaitable<void> secure(asio::ssl::context& context) {
+    stream_.expires_after(limits_.patience);
+    co_await fill();
+    if (*static_cast<const char*>(buffer_.data().data()) != tls_handshake) {
+      const Error in_clear{Fault::invalid, "this server speaks TLS; begin its URL with https://"};
+      co_await refuse(in_clear);
+    }
+    tls_ = std::make_unique<TlsStream>(stream_, context);
+    const std::size_t used =
+        co_await tls_->async_handshake(TlsStream::server, buffer_.data(), use_awaitable);
+    buffer_.consume(used);
+  }
+
   // Answers one request, and says whether another may follow.
   awaitable<bool> exchange() {
     Parser parser;
     const Result<> arrived = co_await read(parser);
-    if (!arrived) {
-      const Response refusal = service_.refuse(arrived.error());
-      co_await write(head_of(refusal, false) + refusal.body);
-      co_await drain();
-      co_return false;
-    }
+    if (!arrived) co_await refuse(arrived.error());
     const bool keep_alive = parser.keep_alive();
-    const Request request = request_from(parser.release());
+    const Request request = request_from(parser.release(), peer_);
     Response response;
     const std::function<void()> work = [&] { response = answer(request); };
     co_await asio::co_spawn(handlers_, call(work), use_awaitable);
@@ -102,20 +121,27 @@ class Session {
     parser.header_limit(limits_.header_bytes);
     parser.body_limit(limits_.body_bytes);
     stream_.expires_after(limits_.patience);
-    try {
-      while (!parser.is_done()) {
-        const bool had_header = parser.is_header_done();
-        co_await beast::http::async_read_some(stream_, buffer_, parser, use_awaitable);
-        if (!had_header && beast::iequals(parser.get()["expect"], "100-continue")) {
-          co_await write("HTTP/1.1 100 Continue\r\n\r\n");
-        }
+    while (!parser.is_done()) {
+      const bool had_header = parser.is_header_done();
+      beast::error_code error = beast::http::error::need_more;
+      if (buffer_.size() > 0) buffer_.consume(parser.put(buffer_.data(), error));
+      if (error == beast::http::error::need_more) {
+        co_await fill();
+      } else if (error) {
+        co_return unreadable(error);
+      } else if (!had_header && beast::iequals(parser.get()["expect"], "100-continue")) {
+        co_await write("HTTP/1.1 100 Continue\r\n\r\n");
       }
-    } catch (const boost::system::system_error& error) {
-      const beast::error_code closed = beast::http::error::end_of_stream;
-      if (error.code() == closed || error.code().category() != closed.category()) throw;
-      co_return unreadable(error.code());
     }
     co_return Result<>{};
+  }
+
+  awaitable<void> fill() {
+    const asio::mutable_buffer room = buffer_.prepare(read_bytes);
+    auto reading = tls_ ? tls_->async_read_some(room, use_awaitable)
+                        : stream_.async_read_some(room, use_awaitable);
+    const std::size_t size = co_await std::move(reading);
+    buffer_.commit(size);
   }
 
   [[nodiscard]] Result<> unreadable(const beast::error_code& cause) const {
@@ -160,24 +186,35 @@ class Session {
   }
 
   bool client_has_left() {
-    char next = 0;
-    const auto peeked = ::recv(stream_.socket().native_handle(), &next, 1, MSG_PEEK | MSG_DONTWAIT);
-    return peeked == 0 || (peeked < 0 && errno != EAGAIN);
+    pollfd hang_up{.fd = stream_.socket().native_handle(), .events = POLLRDHUP};
+    return ::poll(&hang_up, 1, 0) > 0;
   }
 
   awaitable<void> write(std::string bytes) {
     stream_.expires_after(limits_.patience);
-    co_await asio::async_write(stream_, asio::buffer(bytes), use_awaitable);
+    for (asio::const_buffer rest = asio::buffer(bytes); rest.size() > 0;) {
+      auto writing = tls_ ? tls_->async_write_some(rest, use_awaitable)
+                          : stream_.async_write_some(rest, use_awaitable);
+      const std::size_t size = co_await std::move(writing);
+      rest += size;
+    }
   }
 
-  // Closing with input unread would reset the connection before the client saw our refusal.
-  awaitable<void> drain() {
+  // Never returns: it reads until the client hangs up, because closing with input unread would
+  // reset the connection before the client saw the refusal.
+  awaitable<void> refuse(Error error) {
+    const Response refusal = service_.refuse(error);
+    co_await write(head_of(refusal, false) + refusal.body);
     stream_.socket().shutdown(tcp::socket::shutdown_send);
-    std::array<char, 1 << 14> unwanted{};
-    while (true) co_await stream_.async_read_some(asio::buffer(unwanted), use_awaitable);
+    while (true) {
+      buffer_.clear();
+      co_await fill();
+    }
   }
 
   beast::tcp_stream stream_;
+  std::unique_ptr<TlsStream> tls_;  // over `stream_`, so made only once this has stopped moving
+  std::string peer_;
   beast::flat_buffer buffer_;
   const Limits& limits_;
   const Service& service_;
@@ -186,8 +223,11 @@ class Session {
 
 class BeastServer final : public Server {
  public:
-  BeastServer(const Address& address, const Limits& limits)
-      : limits_(limits), acceptor_(io_, resolve(address)), handlers_(limits.handlers) {}
+  BeastServer(const Address& address, const Limits& limits, std::unique_ptr<asio::ssl::context> tls)
+      : limits_(limits),
+        tls_(std::move(tls)),
+        acceptor_(io_, resolve(address)),
+        handlers_(limits.handlers) {}
 
   ~BeastServer() override {
     io_.stop();
@@ -215,7 +255,8 @@ class BeastServer final : public Server {
     while (true) {
       try {
         tcp::socket socket = co_await acceptor_.async_accept(use_awaitable);
-        asio::co_spawn(io_, Session::run({std::move(socket), limits_, service_, handlers_}),
+        asio::co_spawn(io_,
+                       Session::run({std::move(socket), limits_, service_, handlers_}, tls_.get()),
                        asio::detached);
         continue;
       } catch (const boost::system::system_error&) {  // NOLINT(bugprone-empty-catch)
@@ -226,6 +267,7 @@ class BeastServer final : public Server {
   }
 
   Limits limits_;
+  std::unique_ptr<asio::ssl::context> tls_;
   Service service_;
   asio::io_context io_;
   tcp::acceptor acceptor_;
@@ -235,9 +277,12 @@ class BeastServer final : public Server {
 
 }  // namespace
 
-Result<std::unique_ptr<Server>> Server::listen(const Address& address, const Limits& limits) {
+Result<std::unique_ptr<Server>> Server::listen(const Address& address, const Limits& limits,
+                                               const std::optional<Certificate>& certificate) {
+  std::unique_ptr<asio::ssl::context> tls;
+  if (certificate) tls = std::make_unique<asio::ssl::context>(TRY(tls_context(*certificate)));
   try {
-    return std::make_unique<BeastServer>(address, limits);
+    return std::make_unique<BeastServer>(address, limits, std::move(tls));
   } catch (const boost::system::system_error& error) {
     return fail(Fault::unavailable, "cannot listen on {}: {}", to_text(address),
                 error.code().message());

@@ -24,10 +24,18 @@ struct Service {
   std::function<Response(const Error&)> refuse;
 };
 
+// In PEM. The chain begins with the server's own certificate.
+struct Certificate {
+  std::string chain;
+  std::string key;
+};
+
 class Server {
  public:
-  // Takes the address. Connections wait until `start`. Port 0 picks a free one.
-  static Result<std::unique_ptr<Server>> listen(const Address& address, const Limits& limits = {});
+  // Takes the address. Connections wait until `start`. Port 0 picks a free one. With a certificate,
+  // it speaks only TLS 1.2 and later.
+  static Result<std::unique_ptr<Server>> listen(const Address& address, const Limits& limits = {},
+                                                const std::optional<Certificate>& certificate = {});
 
   // Waits for the handlers that are running, and closes every connection.
   virtual ~Server() = default;

@@ -1,11 +1,14 @@
 #include "http/url.hpp"
 
+#include <arpa/inet.h>
 #include <curl/curl.h>
 
 #include <algorithm>
 #include <charconv>
 #include <memory>
 #include <ranges>
+
+#include "base/text.hpp"
 
 namespace tenure::http {
 namespace {
@@ -60,6 +63,28 @@ Target parse_target(std::string_view text) {
     target.query.emplace_back(unescape(std::string(name)), unescape(std::string(value)));
   }
   return target;
+}
+
+bool is_loopback(const std::string& url) {
+  const std::unique_ptr<CURLU, decltype(&curl_url_cleanup)> parts(curl_url(), curl_url_cleanup);
+  char* found = nullptr;
+  if (curl_url_set(parts.get(), CURLUPART_URL, url.c_str(), CURLU_NON_SUPPORT_SCHEME) !=
+          CURLUE_OK ||
+      curl_url_get(parts.get(), CURLUPART_HOST, &found, 0) != CURLUE_OK) {
+    return false;
+  }
+  const std::string host = CurlText(found, curl_free).get();
+  in_addr address{};
+  if (::inet_pton(AF_INET, host.c_str(), &address) == 1) {
+    return ntohl(address.s_addr) >> IN_CLASSA_NSHIFT == IN_LOOPBACKNET;
+  }
+  return host == "localhost" || host == "[::1]";
+}
+
+Result<> check_private(const std::string& url) {
+  if (url.starts_with("https://") || (url.starts_with("http://") && is_loopback(url))) return {};
+  return fail(Fault::invalid, "{} must begin with https://; http:// will do only on loopback",
+              in_quotes(url));
 }
 
 std::string escape(std::string_view text) {

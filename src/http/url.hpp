@@ -26,6 +26,12 @@ struct Target {
 };
 Target parse_target(std::string_view text);
 
+// Whether a URL, of any scheme, names this machine's loopback.
+bool is_loopback(const std::string& url);
+
+// Refuses a URL by which secrets would cross a network in clear.
+Result<> check_private(const std::string& url);
+
 // Makes any text safe as one part of a path, or one value in a query.
 std::string escape(std::string_view text);
 

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "platform/identity/closing.hpp"
 #include "platform/loans/ledger.hpp"
 #include "platform/records.hpp"
 #include "platform/site/applied.hpp"
@@ -57,6 +58,7 @@ Result<> Live::observe(const Transaction& transaction) {
 }
 
 Result<> Live::decide(const Transaction& transaction) {
+  next_closing_ = TRY(stop_work_of_closed_accounts(transaction, *scheduler_));
   scheduler_->decide();
   TRY(save(transaction));
   return save_memory(transaction);
@@ -90,6 +92,9 @@ Result<> Live::save_memory(const Transaction& transaction) {
 
 void Live::act() { runner_.reconcile(backend_); }
 
-std::optional<Time> Live::next_timer() const { return scheduler_->next_deadline(); }
+std::optional<Time> Live::next_timer() const {
+  const std::optional<Time> deadline = scheduler_->next_deadline();
+  return deadline && (!next_closing_ || deadline < next_closing_) ? deadline : next_closing_;
+}
 
 }  // namespace tenure::platform

@@ -39,7 +39,8 @@ class Live final : public State {
   std::unique_ptr<scheduler::Scheduler> scheduler_;
   std::shared_ptr<const scheduler::Scheduler> snapshot_;
   Runner runner_;
-  std::string saved_memory_;  // without its clock
+  std::string saved_memory_;          // without its clock
+  std::optional<Time> next_closing_;  // of an account
   bool simulated_ = false;
   std::atomic<bool> reports_due_ = false;
 };

@@ -17,7 +17,8 @@ Result<> prepare_store(const Options& options) {
   return db->transaction([&]() -> Result<> {
     const Transaction transaction{*db, wall_clock()};
     TRY(create_first_site(transaction));
-    return create_first_admin(transaction, options.admin_account, options.admin_token);
+    TRY(create_first_admin(transaction, options.admin_account, options.admin_token));
+    return options.recover_admin ? recover_admin(transaction, options.admin_token) : Result<>{};
   });
 }
 
@@ -33,6 +34,7 @@ Result<std::unique_ptr<Platform>> Platform::open(const Options& options,
 
 Platform::Platform(const Options& options, backends::Backend& backend)
     : backend_(backend),
+      sign_in_(options.sign_in),
       readers_(options.connect),
       live_(std::make_unique<Live>(backend, options.backend_lost)),
       writer_(options.connect, *live_) {

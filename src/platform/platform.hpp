@@ -8,10 +8,14 @@
 
 namespace tenure::platform {
 
+class SignIn;
+
 struct Options {
   store::Connector connect;
   std::filesystem::path admin_token;  // where the first start leaves it
   std::string admin_account;          // the Unix account that the first start links `admin` to
+  bool recover_admin = false;
+  SignIn* sign_in = nullptr;  // must outlive the platform
   // Called, on another thread, if the backend can no longer act. The server should then exit.
   std::function<void(const Error&)> backend_lost;
 };
@@ -36,12 +40,15 @@ class Platform {
   // could fill it.
   Result<> note_refusal(const Access& access, const Error& error);
 
+  SignIn& sign_in() { return *sign_in_; }
+
  private:
   Platform(const Options& options, backends::Backend& backend);
 
   [[nodiscard]] Result<Read> admit(const Transaction& transaction, const Access& access) const;
 
   backends::Backend& backend_;
+  SignIn* sign_in_;
   store::Readers readers_;
   std::unique_ptr<Live> live_;
   Writer writer_;

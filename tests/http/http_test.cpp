@@ -97,8 +97,9 @@ TEST_F(Http, AWaitingStreamHoldsNoThread) {
     }};
   };
   serve(answer, {.handlers = 1});
-  auto follower = std::async(
-      [&] { return fetch({"GET", url("/follow")}, [&](std::string_view) { began.set_value(); }); });
+  auto follower = std::async([&] {
+    return fetch({"GET", url("/follow")}, {[&](std::string_view) { began.set_value(); }});
+  });
   began.get_future().wait();
   EXPECT_EQ(fetch({"GET", url("/release")})->body, "ok");
   EXPECT_TRUE(follower.get());

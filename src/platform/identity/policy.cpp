@@ -41,6 +41,7 @@ std::span<const PolicyRule> default_policy() {
       {"queues.read", "See queues' settings", {user}},
       {"site.export", "Export the site, with its users and policy", {admin}},
       {"site.manage", "Apply a site file, which can change anything", {admin}},
+      {"tokens.manage", "List, make and revoke a user's tokens", {owner}},
       {"users.manage", "Create, change and delete users", {admin}},
       {"users.read", "See users", {manager, owner}},
       {"views.read", "See occupancy, the lanes and windows", {user}},

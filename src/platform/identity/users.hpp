@@ -50,6 +50,11 @@ struct UserChange {
 BOOST_DESCRIBE_STRUCT(UserChange, (),
                       (full_name, email, role, source, unix_account, expires_at, disabled))
 
+struct NewUser : UserChange {
+  std::string name;
+};
+BOOST_DESCRIBE_STRUCT(NewUser, (UserChange), (name))
+
 struct UserFilter : Page {
   std::optional<SystemRole> role;
   std::optional<Source> source;
@@ -77,6 +82,7 @@ Result<User> update_user(const Transaction& transaction, const std::string& name
 // refer to `users (name)` must go with it, by ON DELETE CASCADE.
 Result<> remove_user(const Transaction& transaction, const std::string& name);
 
+UserState state_of(const User& user, Time now);
 // `Fault::refused`, with the reason, if the account is disabled or has expired.
 Result<> check_active(const User& user);
 
@@ -84,6 +90,9 @@ Result<> check_active(const User& user);
 // a token for it in `token_file`.
 Result<> create_first_admin(const Transaction& transaction, const std::string& unix_account,
                             const std::filesystem::path& token_file);
+// Makes `admin` a local admin in good standing, whatever became of it, and replaces that token.
+Result<> recover_admin(const Transaction& transaction, const std::filesystem::path& token_file);
+inline constexpr const char* first_admin = "admin";
 
 // The Unix account that a user's work runs as. Empty if none is linked.
 Result<std::string> unix_account_of(const Transaction& transaction, const std::string& user);
