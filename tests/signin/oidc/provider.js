@@ -1,0 +1,33 @@
+// usage: node provider.js PORT PEOPLE.json    An OpenID provider on loopback, with a new key.
+// PEOPLE.json maps each subject to its claims, and is read afresh each time.
+import { generateKeyPairSync, randomUUID } from "node:crypto";
+import { readFileSync } from "node:fs";
+import Provider from "oidc-provider";
+
+const [port, peopleFile] = process.argv.slice(2);
+const claimsOf = (subject) => JSON.parse(readFileSync(peopleFile))[subject];
+
+const keyOf = (type, options) => ({
+  ...generateKeyPairSync(type, options).privateKey.export({ format: "jwk" }),
+  kid: randomUUID(),
+});
+
+const client = (id, algorithm) => ({
+  client_id: id,
+  token_endpoint_auth_method: "none",
+  grant_types: ["urn:ietf:params:oauth:grant-type:device_code"],
+  response_types: [],
+  redirect_uris: [],
+  id_token_signed_response_alg: algorithm,
+});
+
+const provider = new Provider(`http://127.0.0.1:${port}`, {
+  clients: [client("tenure", "RS256"), client("curve", "ES256"), client("wiki", "RS256")],
+  jwks: { keys: [keyOf("rsa", { modulusLength: 2048 }), keyOf("ec", { namedCurve: "P-256" })] },
+  cookies: { keys: [randomUUID()] },
+  features: { deviceFlow: { enabled: true } },
+  claims: { profile: ["preferred_username", "name", "groups"], email: ["email", "email_verified"] },
+  ttl: { IdToken: (context, token) => claimsOf(token.available.sub).token_seconds ?? 600 },
+  findAccount: (context, sub) => ({ accountId: sub, claims: () => ({ ...claimsOf(sub), sub }) }),
+});
+provider.listen(Number(port), "127.0.0.1");
