@@ -5,6 +5,7 @@ import json
 import os
 import re
 import signal
+import ssl
 import subprocess
 import time
 import urllib.error
@@ -51,14 +52,18 @@ class Reply:
 class Server:
     """A server with its files in `folder`. `account` is a pwd entry to run it as."""
 
-    def __init__(self, folder, *options, program=PROGRAM, account=None):
+    def __init__(self, folder, *options, program=PROGRAM, account=None, ca_file=None):
         self.folder, self.options, self.program = folder, options, program
         self.data, self.log = folder / "data", folder / "server.log"
         self.identity = {}
         if account:
             self.identity = {"user": account.pw_uid, "group": account.pw_gid, "extra_groups": []}
-        self.address = "127.0.0.1:0"
+        self.address, self.ca_file = "127.0.0.1:0", ca_file
         self.process = self.token = None
+
+    @property
+    def url(self):
+        return f"{'https' if self.ca_file else 'http'}://{self.address}"
 
     def start(self):
         command = [self.program, "serve", "--data", self.data, "--listen", self.address]
@@ -70,7 +75,7 @@ class Server:
 
         def announced():
             assert self.process.poll() is None, self.log.read_text()
-            return re.search(r"Serving on http://(\S+)\. ", self.log.read_text())
+            return re.search(r"Serving on https?://(\S+)\. ", self.log.read_text())
 
         self.address = eventually(announced, "the server").group(1)
         assert self.request("GET", "/healthz").status == 200
@@ -103,12 +108,12 @@ class Server:
         """A body that is not bytes goes as JSON. The token is the admin's unless one is given."""
         token = self.token if token is None else token
         request = urllib.request.Request(
-            f"http://{self.address}{path}",
+            self.url + path,
             method=method,
             data=body if body is None or isinstance(body, bytes) else json.dumps(body).encode(),
             headers={"Authorization": f"Bearer {token}"} if token else {},
         )
-        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}), *self.trust())
         try:
             reply = direct.open(request, timeout=PATIENCE)
         except urllib.error.HTTPError as error:
@@ -116,11 +121,17 @@ class Server:
         with reply:
             return Reply(reply.status, dict(reply.headers), reply.read().decode())
 
+    def trust(self):
+        if self.ca_file:
+            context = ssl.create_default_context(cafile=self.ca_file)
+            yield urllib.request.HTTPSHandler(context=context)
+
     def spawn(self, *words, **variables):
         """Starts a command of the client, and leaves it running."""
         environment = {
             "PATH": os.environ["PATH"],
-            "TENURE_URL": f"http://{self.address}",
+            "TENURE_URL": self.url,
+            "TENURE_CA_FILE": str(self.ca_file or ""),
             "TENURE_TOKEN": self.token,
         }
         return subprocess.Popen(

@@ -4,7 +4,8 @@ import re
 
 from harness import REPOSITORY
 
-PUBLIC = {"/healthz", "/api/v1/openapi.json"}
+PUBLIC = {"/healthz", "/api/v1/openapi.json", "/api/v1/sign-in"}
+SIGN_IN = {f"/api/v1/sign-in/{way}" for way in ("password", "invitation", "oidc")}
 
 
 def operations(document):
@@ -26,14 +27,15 @@ def test_a_workload_is_made_and_read_back(labs):
     assert set(schema["required"]) <= set(shown) <= set(schema["properties"])
 
 
-def test_only_health_and_the_description_need_no_token(server):
+def test_only_sign_in_health_and_the_description_need_no_token(server):
     document = server.request("GET", "/api/v1/openapi.json", token="").json
     assert PUBLIC < set(document["paths"])
     for method, path, operation in operations(document):
-        assert (operation.get("security") == []) == (path in PUBLIC)
+        assert (operation.get("security") == []) == (path in PUBLIC | SIGN_IN)
         for token in ("", "tenure_wrong"):
             reply = server.request(method, re.sub(r"{\w+}", "1", path), token=token)
-            assert reply.status == (200 if path in PUBLIC else 401), (method, path)
+            expected = 200 if path in PUBLIC else 400 if path in SIGN_IN else 401
+            assert reply.status == expected, (method, path)
 
 
 def test_the_description_is_whole_and_the_manual_has_every_route(server):

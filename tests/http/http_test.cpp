@@ -126,6 +126,17 @@ TEST(Url, EscapedTextStaysOnePart) {
   EXPECT_THAT(target.query, ElementsAre(Pair("q", text), Pair("r", "1 2"), Pair("s", "")));
 }
 
+TEST(Url, SecretsGoInClearOnlyToLoopback) {
+  for (const char* good :
+       {"https://a.example", "http://127.0.0.2:80/x", "http://[::1]", "http://localhost"}) {
+    EXPECT_TRUE(check_private(good)) << good;
+  }
+  for (const char* bad : {"", "localhost", "http://a.example", "http://127.0.0.1.example",
+                          "http://127.0.0.1@a.example", "ftp://localhost"}) {
+    EXPECT_FALSE(check_private(bad)) << bad;
+  }
+}
+
 TEST(Url, AddressesAreReadOrRefused) {
   for (const char* good : {"127.0.0.1:80", "[::1]:65535", "localhost:0"}) {
     EXPECT_EQ(to_text(parse_address(good).value()), good);
