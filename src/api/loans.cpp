@@ -24,17 +24,22 @@ Result<std::vector<LedgerLine>> ledger(const Read& read, const platform::LoanFil
 }
 
 Result<std::vector<GroupBalance>> balances(const View& view) {
-  return marked<GroupBalance>(view, view.scheduler.balances());
+  std::vector<scheduler::Balance> visible;
+  for (const scheduler::Balance& balance : view.scheduler.balances()) {
+    const Target target{.group = balance.group, .pool = balance.pool};
+    if (TRY(holds(view, view.caller, read_loans, target))) visible.push_back(balance);
+  }
+  return marked<GroupBalance>(view, visible);
 }
 
 }  // namespace
 
 Routes loan_routes() {
   return {
-      route({"GET", "/api/v1/loans", "listLoans", read_loans,
+      route({"GET", "/api/v1/loans", "listLoans", filtered(read_loans),
              "The ledger: open loans, or all, oldest first"},
             ledger),
-      route({"GET", "/api/v1/balances", "listBalances", read_loans,
+      route({"GET", "/api/v1/balances", "listBalances", filtered(read_loans),
              "Each group's Min, use, borrowing and lending, in each pool"},
             balances),
   };

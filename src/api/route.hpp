@@ -12,8 +12,8 @@
 // check, the reading of requests and the OpenAPI document all come from this.
 //
 // The permission is checked over the `Target` that the path names: `/workloads/{id}`, `{project}`,
-// `{group}` or `{user}`. A body of type T names one if there is a `void aim(const T&, Target&)`
-// beside T. Refusals are audited, and so is a `Write` that does not audit itself.
+// `{group}`, `{pool}` or `{user}`. A body of type T names one if there is a `void aim(const T&,
+// Target&)` beside T. Refusals are audited, and so is a `Write` that does not audit itself.
 
 #include <tuple>
 #include <variant>
@@ -65,6 +65,12 @@ struct Text {
 // A write's reply, made once the scheduler has decided what the write leads to.
 template <class Reply>
 using Later = std::function<Result<Reply>(const View&)>;
+
+// For a reply that the scheduler's decisions do not bear on.
+template <class Reply>
+Later<Reply> at_once(Reply reply) {
+  return [reply = std::move(reply)](const View& /*view*/) { return reply; };
+}
 
 // What a request brings, not yet read.
 struct Incoming {

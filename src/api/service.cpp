@@ -39,7 +39,10 @@ Target named_by(const Route& route, const Parameters& parameters) {
   const auto part = [&](const char* name) {
     return parameters.contains(name) ? parameters.at(name) : "";
   };
-  Target target{.project = part("project"), .group = part("group"), .user = part("user")};
+  Target target{.project = part("project"),
+                .group = part("group"),
+                .pool = part("pool"),
+                .user = part("user")};
   if (route.operation.path.starts_with("/api/v1/workloads/{id}")) {
     target.workload = WorkloadId{parse_integer(part("id")).value_or(0)};
   }

@@ -5,13 +5,18 @@
 // Each of these is defined in the file of its name, and listed in subjects.cpp.
 namespace tenure::api {
 
+Routes audit_routes();
+Routes catalog_routes();
 Routes health_routes();
 Routes loan_routes();
 Routes log_routes();
+Routes member_routes();
 Routes node_routes();
 Routes openapi_routes();
+Routes policy_routes();
 Routes sign_in_routes();
 Routes site_routes();
+Routes tenancy_routes();
 Routes user_routes();
 Routes view_routes();
 Routes workload_routes();

@@ -2,7 +2,7 @@
 
 #include "api/subjects.hpp"
 #include "platform/site/machines.hpp"
-#include "platform/workloads/table.hpp"
+#include "platform/workloads/privacy.hpp"
 #include "scheduler/scheduler.hpp"
 
 namespace tenure::api {
@@ -25,7 +25,8 @@ std::vector<std::string> pools_of(const View& view, const PoolFilter& filter) {
 template <class Entry>
 Result<> add_names(const View& view, const std::vector<Entry>& entries, WorkloadNames& names) {
   for (const Entry& entry : entries) {
-    names[std::to_string(entry.workload.value)] = TRY(platform::name_of(view, entry.workload));
+    names[std::to_string(entry.workload.value)] =
+        TRY(platform::name_for_caller(view, entry.workload));
   }
   return {};
 }

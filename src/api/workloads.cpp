@@ -1,30 +1,50 @@
 #include "api/workloads.hpp"
 
 #include "api/subjects.hpp"
+#include "platform/audit/audit.hpp"
+#include "platform/live.hpp"
 #include "platform/site/machines.hpp"
 #include "platform/workloads/actions.hpp"
 #include "platform/workloads/attempts.hpp"
+#include "platform/workloads/privacy.hpp"
 #include "platform/workloads/table.hpp"
 
 namespace tenure::api {
 namespace {
 
+using platform::read_workloads;
 using platform::Submission;
+using platform::submit_workloads;
 using platform::Workload;
 using scheduler::Scheduler;
 
-constexpr Permission read_workloads{"workloads.read"};
-constexpr Permission submit_workloads{"workloads.submit"};
 constexpr Permission manage_workloads{"workloads.manage"};
 constexpr Permission promote_workloads{"workloads.promote"};
 constexpr Permission overrule_urgency{"workloads.overrule_urgency"};
 
-Later<Workload> as_decided(WorkloadId id) {
-  return [id](const View& view) { return platform::find_workload(view, id); };
+// What the audit log has of a workload. A command may hold secrets, so that is left out.
+struct Audited : scheduler::Request {
+  scheduler::Phase phase = scheduler::Phase::waiting;
+  bool express = false;
+};
+BOOST_DESCRIBE_STRUCT(Audited, (scheduler::Request), (phase, express))
+
+// None once it has ended.
+std::optional<std::string> audited(const Write& write, WorkloadId id) {
+  const std::optional<scheduler::Workload> live = write.live.scheduler().find(id);
+  if (!live) return std::nullopt;
+  return to_json_text(Audited{live->request, live->progress.phase, live->progress.express != 0});
+}
+
+// Audits a change that has been made, and answers with what it leads to.
+Result<Later<Workload>> as_decided(const Write& write, WorkloadId id,
+                                   const std::optional<std::string>& before) {
+  TRY(platform::audit(write, {"workload", std::to_string(id.value), before, audited(write, id)}));
+  return [id](const View& view) { return platform::workload_for_caller(view, id); };
 }
 
 Result<Later<Workload>> submit(const Write& write, const Body<Submission>& submission) {
-  return as_decided(TRY(platform::submit(write, submission)));
+  return as_decided(write, TRY(platform::submit(write, submission)), {});
 }
 
 Result<Why> dry_run(const View& view, const Body<Submission>& submission) {
@@ -53,20 +73,23 @@ Result<Why> why(const View& view, const WorkloadPath& path) {
 template <Result<> (Scheduler::*Change)(WorkloadId)>
 Result<Later<Workload>> ask(const Write& write, const WorkloadPath& path) {
   Scheduler* scheduler = TRY(platform::scheduler_of_live(write, path.id));
+  const std::optional<std::string> before = audited(write, path.id);
   TRY((scheduler->*Change)(path.id));
-  return as_decided(path.id);
+  return as_decided(write, path.id, before);
 }
 
 Result<Later<Workload>> set_urgency(const Write& write, const WorkloadPath& path,
                                     const Body<UrgencyChange>& change) {
   Scheduler* scheduler = TRY(platform::scheduler_of_live(write, path.id));
+  const std::optional<std::string> before = audited(write, path.id);
   TRY(scheduler->set_urgency(path.id, change.urgency));
-  return as_decided(path.id);
+  return as_decided(write, path.id, before);
 }
 
 Result<Later<Workload>> rerun(const Write& write, const WorkloadPath& path) {
+  const std::optional<std::string> before = audited(write, path.id);
   TRY(platform::run_again(write, path.id, {}));
-  return as_decided(path.id);
+  return as_decided(write, path.id, before);
 }
 
 Result<Later<Workload>> resize(const Write& write, const WorkloadPath& path,
@@ -74,8 +97,9 @@ Result<Later<Workload>> resize(const Write& write, const WorkloadPath& path,
   if (!size.workers && !size.gpus && !size.cpus && !size.memory && !size.gpu_memory) {
     return fail(Fault::invalid, "give at least one of workers, gpus, cpus, memory and gpu_memory");
   }
+  const std::optional<std::string> before = audited(write, path.id);
   TRY(platform::run_again(write, path.id, size));
-  return as_decided(path.id);
+  return as_decided(write, path.id, before);
 }
 
 }  // namespace
@@ -88,7 +112,7 @@ Routes workload_routes() {
       route({"POST", "/api/v1/dry-runs", "dryRun", submit_workloads,
              "What submitting would lead to; nothing is stored"},
             dry_run),
-      route({"GET", "/api/v1/workloads", "listWorkloads", read_workloads,
+      route({"GET", "/api/v1/workloads", "listWorkloads", filtered(read_workloads),
              "Live workloads, or all, oldest first"},
             list),
       route({"GET", "/api/v1/workloads/{id}", "getWorkload", read_workloads, "One workload"}, show),

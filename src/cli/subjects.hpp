@@ -5,10 +5,14 @@
 // Each of these is defined in the file of its name, and listed in main.cpp.
 namespace tenure::cli {
 
+Subject audit_commands();
+Subject catalog_commands();
 Subject login_commands();
 Subject node_commands();
+Subject policy_commands();
 Subject simulate_commands();
 Subject site_commands();
+Subject tenancy_commands();
 Subject user_commands();
 Subject view_commands();
 Subject workload_commands();

@@ -175,7 +175,7 @@ Subject view_commands() {
             {"tenure occupancy"},
             view("/occupancy", occupancy_text)},
            {"queue",
-            "Show what waits, in the order it would start",
+            "Show what waits, in the order it would start; or see and change queues",
             {pool, json_flag},
             {"tenure queue --pool default"},
             view("/lanes", queue_text)},

@@ -1,1 +1,1 @@
-tenure_library(site PUBLIC base scheduler)
+tenure_library(site PUBLIC base scheduler PRIVATE yaml-cpp)

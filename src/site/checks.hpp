@@ -20,6 +20,7 @@ inline constexpr std::size_t most_devices = 64;  // on one node
 inline constexpr std::size_t most_plans = 10'000;
 inline constexpr std::size_t most_groups = 10'000;
 inline constexpr std::size_t most_projects = 50'000;
+inline constexpr std::size_t most_grants = 10'000;
 inline constexpr std::size_t most_ancestors = 16;
 inline constexpr std::size_t most_listed = 256;  // models or windows
 

@@ -102,6 +102,22 @@ Result<scheduler::Group> compile_group(const Group& group,
   return made;
 }
 
+Result<> check_grants(const SiteFile& file, const At& at) {
+  if (file.grants.empty()) return {};
+  TRY(check_entries(file.grants, most_grants, at));
+  const Names projects = names_of(file.projects);
+  const Names groups = names_of(file.groups);
+  const Names pools = names_of(file.pools);
+  for (const Grant& grant : file.grants) {
+    const At here = at[grant.name];
+    if (!grant.user || !grant.permission) return here.fail("it needs a 'user' and a 'permission'");
+    if (grant.project) TRY((here / "project").known("project", *grant.project, projects));
+    if (grant.group) TRY((here / "group").known("group", *grant.group, groups));
+    if (grant.pool) TRY((here / "pool").known("pool", *grant.pool, pools));
+  }
+  return {};
+}
+
 }  // namespace
 
 Result<scheduler::Site> compile(const SiteFile& file, const SourceLines& lines) {
@@ -131,7 +147,8 @@ Result<scheduler::Site> compile(const SiteFile& file, const SourceLines& lines) 
   for (const Group& group : file.groups) {
     site.groups.push_back(TRY(compile_group(group, site.pools, (top / "groups")[group.name])));
   }
-  site.projects = TRY(compile_projects(file, top / "projects"));
+  site.projects = TRY(compile_projects(file, top));
+  TRY(check_grants(file, top / "grants"));
   return site;
 }
 

@@ -23,6 +23,6 @@ Result<scheduler::Budget> compile_budget(const Budget& budget,
                                          const std::vector<scheduler::Pool>& pools, const At& at);
 Result<scheduler::Lending> compile_lending(const Lender& lender, scheduler::Lending otherwise,
                                            const At& at);
-Result<std::vector<scheduler::Project>> compile_projects(const SiteFile& file, const At& at);
+Result<std::vector<scheduler::Project>> compile_projects(const SiteFile& file, const At& top);
 
 }  // namespace tenure::site

@@ -75,7 +75,8 @@ Result<> rename_lines(const json::value& value, const std::string& path, const s
 
 Result<SourceLines> lines_by_name(const YamlDocument& document) {
   SourceLines lines;
-  for (const char* list : {"pools", "queues", "plans", "groups", "projects"}) {
+  for (const std::string_view key : keys_of<SiteFile>()) {
+    const std::string list(key);
     // An entry that the document lacks has no line, rather than that of the list.
     lines.add(list, 0);
     if (const json::value* entries = document.root.as_object().if_contains(list)) {
@@ -86,7 +87,10 @@ Result<SourceLines> lines_by_name(const YamlDocument& document) {
 }
 
 Result<Merged> merge(const SiteFile& current, std::string_view text) {
-  const YamlDocument document = TRY(parse_yaml(text));
+  return merge(current, TRY(parse_yaml(text)));
+}
+
+Result<Merged> merge(const SiteFile& current, const YamlDocument& document) {
   TRY(document.as<SiteFile>());
   SourceLines lines = TRY(lines_by_name(document));
 
@@ -98,12 +102,6 @@ Result<Merged> merge(const SiteFile& current, std::string_view text) {
     std::erase_if(project.user_quotas, [](const auto& quota) { return !quota.second; });
   }
   return Merged{std::move(file), std::move(lines)};
-}
-
-std::string to_stored(const SiteFile& file) { return to_json_text(file); }
-
-Result<SiteFile> from_stored(std::string_view text) {
-  return from_json_text<SiteFile>(text, as_stored);
 }
 
 }  // namespace tenure::site

@@ -24,10 +24,7 @@ struct Merged {
 //
 // This checks the text's form. Whether the result makes sense is for `compile` to say.
 Result<Merged> merge(const SiteFile& current, std::string_view text);
-
-// A site as JSON for the store. It is also a site file.
-std::string to_stored(const SiteFile& file);
-Result<SiteFile> from_stored(std::string_view text);
+Result<Merged> merge(const SiteFile& current, const YamlDocument& document);
 
 // The lines of a document by paths that hold names, as in `groups[vision].budgets[main].min`.
 // Those stay true when the document is merged into another. Refuses a name that is given twice.

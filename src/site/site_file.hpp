@@ -12,6 +12,7 @@
 
 #include "base/json.hpp"
 #include "scheduler/site.hpp"
+#include "site/roles.hpp"
 
 namespace tenure::site {
 
@@ -125,22 +126,71 @@ struct Budget : Lender {
 };
 BOOST_DESCRIBE_STRUCT(Budget, (Lender), (pool, min, max, for_workspaces))
 
-struct Group : Named {
+// Roles by name. One that is null is to be removed.
+using Members = std::map<std::string, std::optional<MemberRole>>;
+
+struct GroupSettings : Named {
   std::optional<double> funding;
   std::optional<Bytes> storage;
   std::optional<scheduler::MemberOrder> order;
   std::vector<Budget> budgets;
 };
-BOOST_DESCRIBE_STRUCT(Group, (Named), (funding, storage, order, budgets))
+BOOST_DESCRIBE_STRUCT(GroupSettings, (Named), (funding, storage, order, budgets))
 
-struct Project : Named {
+struct Group : GroupSettings {
+  Members members;
+};
+BOOST_DESCRIBE_STRUCT(Group, (GroupSettings), (members))
+
+struct ProjectSettings : Named {
   std::optional<std::string> group;
   std::optional<std::string> parent;
   std::optional<std::string> plan;
+  std::optional<std::string> owner;  // makes it personal
   std::optional<Amounts> per_user;
   std::map<std::string, std::optional<Amounts>> user_quotas;
 };
-BOOST_DESCRIBE_STRUCT(Project, (Named), (group, parent, plan, per_user, user_quotas))
+BOOST_DESCRIBE_STRUCT(ProjectSettings, (Named), (group, parent, plan, owner, per_user, user_quotas))
+
+struct Project : ProjectSettings {
+  Members members;
+  Members member_groups;
+};
+BOOST_DESCRIBE_STRUCT(Project, (ProjectSettings), (members, member_groups))
+
+struct PersonalProjects {
+  std::optional<std::string> plan;
+  std::optional<std::string> group;
+};
+BOOST_DESCRIBE_STRUCT(PersonalProjects, (), (plan, group))
+
+// The rest is for a live site, which checks it further.
+struct User : Named {
+  std::optional<std::string> full_name;
+  std::optional<std::string> email;
+  std::optional<std::string> role;
+  std::optional<std::string> source;
+  std::optional<std::string> unix_account;
+  std::optional<std::string> expires_at;
+  std::optional<bool> disabled;
+};
+BOOST_DESCRIBE_STRUCT(User, (Named),
+                      (full_name, email, role, source, unix_account, expires_at, disabled))
+
+// Who holds the permission of this name, in place of the default.
+struct Rule : Named {
+  std::vector<Role> roles;
+};
+BOOST_DESCRIBE_STRUCT(Rule, (Named), (roles))
+
+struct Grant : Named {
+  std::optional<std::string> user;
+  std::optional<std::string> permission;
+  std::optional<std::string> project;
+  std::optional<std::string> group;
+  std::optional<std::string> pool;
+};
+BOOST_DESCRIBE_STRUCT(Grant, (Named), (user, permission, project, group, pool))
 
 struct SiteFile {
   std::vector<Pool> pools;
@@ -148,7 +198,13 @@ struct SiteFile {
   std::vector<Plan> plans;
   std::vector<Group> groups;
   std::vector<Project> projects;
+  std::optional<PersonalProjects> personal_projects;
+  std::vector<Rule> policy;
+  std::vector<Grant> grants;
+  std::vector<User> users;
 };
-BOOST_DESCRIBE_STRUCT(SiteFile, (), (pools, queues, plans, groups, projects))
+BOOST_DESCRIBE_STRUCT(SiteFile, (),
+                      (pools, queues, plans, groups, projects, personal_projects, policy, grants,
+                       users))
 
 }  // namespace tenure::site

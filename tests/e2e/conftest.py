@@ -1,7 +1,9 @@
 import contextlib
+import functools
 
 import pytest
 from harness import TWO_LABS, Server
+from people import SITE, Person
 
 
 @pytest.fixture
@@ -28,3 +30,10 @@ def labs(server):
     """The same, where groups a and b have Min 4 each, and projects pa and pb."""
     server.apply(TWO_LABS)
     return server
+
+
+@pytest.fixture
+def person(server):
+    """Sets up people.SITE on `server`, and gives any of its users by name."""
+    server.apply(SITE)
+    return functools.cache(functools.partial(Person, server))

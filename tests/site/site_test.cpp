@@ -43,7 +43,8 @@ projects:
 
 // `text` applied to a live site that has `everything`, and one node of 8 GPUs in its first pool.
 Result<scheduler::Site> applied(const std::string& text) {
-  const SiteFile current = TRY(from_stored(to_stored(TRY(merge({}, everything)).file)));
+  const SiteFile current =
+      TRY(from_json_text<SiteFile>(to_json_text(TRY(merge({}, everything)).file), as_stored));
   const Merged merged = TRY(merge(current, text));
   scheduler::Site site = TRY(compile(merged.file, merged.lines));
   site.pools.front().nodes = {{.name = "n", .devices = std::vector<scheduler::Device>(8)}};
@@ -96,7 +97,7 @@ TEST(Site, OffMeansOffWhateverTermsAreKept) {
 std::string stored(std::initializer_list<std::string> texts) {
   SiteFile file;
   for (const std::string& text : texts) file = merge(file, text).value().file;
-  return to_stored(file);
+  return to_json_text(file);
 }
 
 TEST(Merge, KeepsWhatIsOmitted) {

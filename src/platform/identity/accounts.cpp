@@ -2,7 +2,7 @@
 
 #include "platform/identity/tokens.hpp"
 #include "platform/secret_file.hpp"
-#include "platform/tenancy/members.hpp"
+#include "platform/tenancy/uses.hpp"
 
 namespace tenure::platform {
 namespace {
@@ -37,19 +37,7 @@ Result<User> change_user(const Transaction& transaction, const Actor& actor,
 
 Result<User> delete_user(const Write& write, const std::string& name) {
   User user = TRY(find_user(write, name));
-  std::string uses;
-  for (const store::Row& row : TRY(write.db.query(
-           "SELECT 'the personal project ' || name FROM projects WHERE owner = $1 UNION ALL "
-           "SELECT 'the grant ' || name FROM grants WHERE user_name = $1 ORDER BY 1 LIMIT 10",
-           {name}))) {
-    uses += (uses.empty() ? "" : ", ") + row.text(0);
-  }
-  if (!uses.empty()) return fail(Fault::conflict, "{} still has {}", name, uses);
-  for (const Membership kind : {Membership::group_member, Membership::project_member}) {
-    for (const std::string& holder : TRY(holders_of(write, kind, name))) {
-      TRY(set_member(write, {kind, holder, name}, std::nullopt));
-    }
-  }
+  TRY(release_user(write, name));
   TRY(remove_user(write, name));
   TRY(audit(write, {.kind = "user", .name = name, .before = to_json_text(user)}));
   return user;

@@ -11,16 +11,21 @@ Result<> save_loan(const Transaction& transaction, const scheduler::Loan& loan) 
        stored_or_null(loan.end)});
 }
 
-Result<std::vector<scheduler::Loan>> list_loans(const Transaction& transaction,
-                                                const LoanFilter& filter) {
+Result<std::vector<scheduler::Loan>> list_loans(const Read& read, const LoanFilter& filter) {
+  const auto reach = [&](std::string_view side) {
+    return within_reach(read, read.caller, read.access.permission,
+                        {.group = side, .pool = "loans.pool"}, "$5");
+  };
+  const std::string lends = TRY(reach("loans.lender"));
+  const std::string borrows = TRY(reach("loans.borrower"));
   const std::string sql = fmt::format(
       "SELECT record FROM loans WHERE id > $1 {} AND $3 IN ('', lender, borrower) "
-      "AND $4 IN ('', pool) ORDER BY id LIMIT $2",
-      filter.all.value_or(false) ? "" : "AND ended_at IS NULL");
+      "AND $4 IN ('', pool) AND ({} OR {}) ORDER BY id LIMIT $2",
+      filter.all.value_or(false) ? "" : "AND ended_at IS NULL", lends, borrows);
   const std::int64_t size = TRY(filter.size());
-  return query_records<scheduler::Loan>(
-      transaction, sql,
-      {filter.after.value_or(0), size, filter.group.value_or(""), filter.pool.value_or("")});
+  return query_records<scheduler::Loan>(read, sql,
+                                        {filter.after.value_or(0), size, filter.group.value_or(""),
+                                         filter.pool.value_or(""), read.caller.name});
 }
 
 }  // namespace tenure::platform

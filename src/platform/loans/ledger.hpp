@@ -1,5 +1,6 @@
 #pragma once
 
+#include "platform/context.hpp"
 #include "platform/records.hpp"
 #include "scheduler/records.hpp"
 
@@ -15,8 +16,7 @@ BOOST_DESCRIBE_STRUCT(LoanFilter, (Page), (all, group, pool))
 // Adds a line to the ledger, or replaces the one with its id.
 Result<> save_loan(const Transaction& transaction, const scheduler::Loan& loan);
 
-// Oldest first.
-Result<std::vector<scheduler::Loan>> list_loans(const Transaction& transaction,
-                                                const LoanFilter& filter);
+// Oldest first; only those where the caller holds the request's permission over either group.
+Result<std::vector<scheduler::Loan>> list_loans(const Read& read, const LoanFilter& filter);
 
 }  // namespace tenure::platform

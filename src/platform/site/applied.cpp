@@ -1,19 +1,18 @@
 #include "platform/site/applied.hpp"
 
+#include "base/yaml.hpp"
 #include "platform/live.hpp"
-#include "platform/records.hpp"
+#include "platform/site/entries.hpp"
 #include "platform/site/machines.hpp"
+#include "platform/site/people.hpp"
+#include "platform/site/stored.hpp"
 #include "site/compile.hpp"
 #include "site/merge.hpp"
 
 namespace tenure::platform {
 namespace {
 
-constexpr const char* site_document = "site";
-
-Result<site::SiteFile> stored_site(const Transaction& transaction) {
-  return site::from_stored(TRY(load_document(transaction, site_document)).value());
-}
+constexpr MilliGpu first_personal_gpus = one_gpu;
 
 std::vector<std::string> notes_on(const scheduler::Site& site) {
   const std::string& home = site.pools.front().name;
@@ -51,14 +50,34 @@ Result<> check_move(const scheduler::Scheduler& scheduler, const scheduler::Site
               from, to);
 }
 
+site::SiteFile without_people(site::SiteFile file) {
+  file.users.clear();
+  for (site::Group& group : file.groups) group.members.clear();
+  for (site::Project& project : file.projects) {
+    project.members.clear();
+    project.member_groups.clear();
+  }
+  return file;
+}
+
+bool concerns_scheduler(const std::vector<std::string>& changed) {
+  return std::ranges::any_of(changed, [](const std::string& list) {
+    return list != lists::policy.key && list != lists::grants.key;
+  });
+}
+
 }  // namespace
 
 Result<> create_first_site(const Transaction& transaction) {
-  if (TRY(load_document(transaction, site_document))) return {};
   const std::string name(first_name);
-  const site::SiteFile first{
-      .pools = {{{name}}}, .groups = {{{name}}}, .projects = {{{name}, name}}};
-  return save_document(transaction, site_document, site::to_stored(first));
+  if (TRY(entry_named(transaction, lists::pools, name))) return {};
+  const site::SiteFile first{.pools = {{{name}}},
+                             .plans = {{{"personal"}, {first_personal_gpus}}},
+                             .groups = {{{{name}}}},
+                             .projects = {{{{name}, name}}},
+                             .personal_projects = {{"personal", name}}};
+  TRY(store_site(transaction, nullptr, first));
+  return {};
 }
 
 Result<scheduler::Site> load_site(const Transaction& transaction,
@@ -68,16 +87,36 @@ Result<scheduler::Site> load_site(const Transaction& transaction,
   return site;
 }
 
-Result<Applied> apply_site(const Write& write, std::string_view text) {
-  const site::Merged merged = TRY(site::merge(TRY(stored_site(write)), text));
-  scheduler::Site site = TRY(site::compile(merged.file, merged.lines));
+Result<Applied> apply_site(const Write& write, std::string_view text, Intent intent) {
+  const YamlDocument document = TRY(parse_yaml(text));
+  site::SiteFile current = TRY(stored_site(write));
+  const json::object* keys = document.root.if_object();
+  if (keys != nullptr && keys->contains("users")) current.users = TRY(users_as_listed(write));
+  return change_site(write, TRY(site::merge(current, document)), intent);
+}
+
+Result<Applied> change_site(const Write& write, site::Merged merged, Intent intent) {
+  const site::SiteFile& file = merged.file;
+  const site::At top(merged.lines);
+  scheduler::Site site = TRY(site::compile(file, merged.lines));
   const backends::Inventory inventory = write.backend.inventory();
   place_machines(site, inventory);
+  Applied applied{file.pools.size(), file.groups.size(), file.projects.size(), notes_on(site)};
+
+  TRY(apply_users(write, std::move(merged.file.users), top));
+  TRY(check_people(write, file, top));
+  const Actor actor = actor_of(write);
+  const std::vector<std::string> changed = TRY(store_site(write, &actor, without_people(file)));
+  TRY(apply_members(write, file, top));
+  if (!concerns_scheduler(changed)) return applied;
+
   TRY(check_capacity(site, merged.lines, inventory));
   TRY(check_move(write.live.scheduler(), site));
-  TRY(save_document(write, site_document, site::to_stored(merged.file)));
-  Applied applied{site.pools.size(), site.groups.size(), site.projects.size(), notes_on(site)};
-  TRY(write.live.scheduler().reconfigure(std::move(site)));
+  if (intent == Intent::trial) {
+    TRY(scheduler::Scheduler(write.live.scheduler()).reconfigure(std::move(site)));
+  } else {
+    TRY(write.live.scheduler().reconfigure(std::move(site)));
+  }
   return applied;
 }
 

@@ -2,6 +2,8 @@
 
 // The site in the store: a row for each entry of a site file's lists. Members and users are apart.
 
+#include <array>
+
 #include "platform/context.hpp"
 #include "platform/records.hpp"
 
@@ -11,6 +13,8 @@ namespace tenure::platform {
 struct List {
   std::string_view key;   // "groups"
   std::string_view noun;  // "group"
+
+  friend bool operator==(const List&, const List&) = default;
 };
 
 namespace lists {
@@ -21,6 +25,9 @@ inline constexpr List groups{"groups", "group"};
 inline constexpr List projects{"projects", "project"};
 inline constexpr List policy{"policy", "policy_rule"};
 inline constexpr List grants{"grants", "grant"};
+// No list, but one entry with an empty name.
+inline constexpr List personal_projects{"personal_projects", "personal_projects"};
+inline constexpr std::array all{pools, queues, plans, groups, projects, policy, grants};
 }  // namespace lists
 
 struct Entry {

@@ -1,5 +1,6 @@
 #include "platform/workloads/actions.hpp"
 
+#include "platform/identity/users.hpp"
 #include "platform/live.hpp"
 #include "platform/site/machines.hpp"
 #include "platform/workloads/sizing.hpp"
@@ -40,6 +41,16 @@ Result<> with_hint(Result<> verdict, const Read& read, const scheduler::Request&
   return verdict;
 }
 
+// Work runs as its submitter, whoever asks for it again.
+Result<> check_still_allowed(const Write& write, const scheduler::Workload& record) {
+  const User user = TRY(find_user(write, record.request.user));
+  TRY(check_active(user));
+  const Caller submitter{user.name, std::string(to_word(user.role))};
+  if (TRY(holds(write, submitter, submit_workloads, {.workload = record.id}))) return {};
+  return fail(Fault::refused, "it would run as {}, who may no longer submit to project {}",
+              user.name, record.request.project);
+}
+
 }  // namespace
 
 Result<WorkloadId> submit(const Write& write, const Submission& submission) {
@@ -64,6 +75,7 @@ Result<scheduler::Explanation> dry_run(const View& view, const Submission& submi
 Result<> run_again(const Write& write, WorkloadId id, const Size& change) {
   scheduler::Scheduler& scheduler = write.live.scheduler();
   const scheduler::Workload record = TRY(record_of(write, id));
+  TRY(check_still_allowed(write, record));
   Job job = TRY(job_of(write, id));
   job.size = changed(job.size, change);
   const scheduler::Request request = TRY(sized(record.request, job.size, scheduler.site()));

@@ -8,6 +8,8 @@
 
 namespace tenure::platform {
 
+inline constexpr Permission submit_workloads{"workloads.submit"};
+
 Result<WorkloadId> submit(const Write& write, const Submission& submission);
 
 // What `submit` would lead to. The command may be left out.

@@ -93,13 +93,16 @@ Result<Workload> find_workload(const Transaction& transaction, WorkloadId id) {
   return shown(transaction, rows[0]);
 }
 
-Result<std::vector<Workload>> list_workloads(const Transaction& transaction,
-                                             const WorkloadFilter& filter) {
+Result<std::vector<Workload>> list_workloads(const Read& read, const WorkloadFilter& filter) {
   const bool with_ended = filter.all.value_or(filter.state && has_ended(*filter.state));
+  const std::string reach = TRY(within_reach(
+      read, read.caller, read.access.permission,
+      {"workloads.project", "workloads.group_name", "workloads.pool", "workloads.user_name"},
+      "$8"));
   const std::string sql = fmt::format(
       "{} WHERE id > $1 {} AND $3 IN ('', state) AND $4 IN ('', user_name) AND $5 IN ('', project) "
-      "AND $6 IN ('', group_name) AND $7 IN ('', pool) ORDER BY id LIMIT $2",
-      select_shown, with_ended ? "" : "AND ended_at IS NULL");
+      "AND $6 IN ('', group_name) AND $7 IN ('', pool) AND {} ORDER BY id LIMIT $2",
+      select_shown, with_ended ? "" : "AND ended_at IS NULL", reach);
   const std::int64_t size = TRY(filter.size());
   const store::Values values{filter.after.value_or(0),
                              size,
@@ -107,10 +110,11 @@ Result<std::vector<Workload>> list_workloads(const Transaction& transaction,
                              filter.user.value_or(""),
                              filter.project.value_or(""),
                              filter.group.value_or(""),
-                             filter.pool.value_or("")};
+                             filter.pool.value_or(""),
+                             read.caller.name};
   std::vector<Workload> workloads;
-  for (const store::Row& row : TRY(transaction.db.query(sql, values))) {
-    workloads.push_back(TRY(shown(transaction, row)));
+  for (const store::Row& row : TRY(read.db.query(sql, values))) {
+    workloads.push_back(TRY(shown(read, row)));
   }
   return workloads;
 }
@@ -139,7 +143,8 @@ Result<WorkloadId> insert_workload(const Transaction& transaction, const Submiss
       "(id, name, job, record, user_name, project, group_name, pool, state, simulated) "
       "SELECT coalesce(max(id), 0) + 1, $1, $2, '', '', '', '', '', '', 0 FROM workloads "
       "RETURNING id",
-      {name_of(submission), to_json_text(Job{submission.command, submission})}));
+      {name_of(submission),
+       to_json_text(Job{submission.command, submission, submission.name.has_value()})}));
   const WorkloadId id{made.at(0).integer(0)};
   TRY(transaction.db.execute(
       "INSERT INTO workload_surroundings (workload_id, body) VALUES ($1, $2)",

@@ -2,6 +2,7 @@
 
 // Workloads in the store. An id that is not there is `Fault::not_found`.
 
+#include "platform/context.hpp"
 #include "platform/records.hpp"
 #include "platform/workloads/submission.hpp"
 #include "platform/workloads/workload.hpp"
@@ -11,9 +12,10 @@ namespace tenure::platform {
 // What people gave that the scheduler has no use for.
 struct Job {
   std::vector<std::string> command;
-  Size size;  // as asked for, so that a resize works out the defaults afresh
+  Size size;           // as asked for, so that a resize works out the defaults afresh
+  bool named = false;  // by its submitter, and not after its program
 };
-BOOST_DESCRIBE_STRUCT(Job, (), (command, size))
+BOOST_DESCRIBE_STRUCT(Job, (), (command, size, named))
 
 struct WorkloadFilter : Page {
   std::optional<bool> all;  // ended workloads too
@@ -26,9 +28,8 @@ struct WorkloadFilter : Page {
 BOOST_DESCRIBE_STRUCT(WorkloadFilter, (Page), (all, state, user, project, group, pool))
 
 Result<Workload> find_workload(const Transaction& transaction, WorkloadId id);
-// Oldest first.
-Result<std::vector<Workload>> list_workloads(const Transaction& transaction,
-                                             const WorkloadFilter& filter);
+// Oldest first; only those over which the caller holds the request's permission.
+Result<std::vector<Workload>> list_workloads(const Read& read, const WorkloadFilter& filter);
 
 Result<std::string> name_of(const Transaction& transaction, WorkloadId id);
 // How many are in each state short of an end.

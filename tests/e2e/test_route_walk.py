@@ -1,0 +1,238 @@
+"""Every route, for every role. The table says who may do what by the role tables in
+docs/access.md, and owes nothing to the server's own policy."""
+
+import itertools
+import json
+import re
+from dataclasses import dataclass
+
+from people import Person
+
+ADMIN = {"admin"}
+MANAGERS = ADMIN | {"manager"}
+PROJECT_ADMINS = ADMIN | {"project-admin", "parent-admin"}
+PROJECT_MANAGERS = PROJECT_ADMINS | {"project-manager"}
+PROJECT_MEMBERS = PROJECT_MANAGERS | {"member", "owner", "guest"}
+GROUP_ADMINS = ADMIN | {"group-admin"}
+GROUP_MEMBERS = GROUP_ADMINS | {"group-member"}
+USERS = MANAGERS | PROJECT_MEMBERS | GROUP_MEMBERS | {"outsider"}
+ANYONE = USERS | {"nobody"}
+OWNER = {"owner"}
+
+
+@dataclass
+class Row:
+    allowed: set
+    status: int = 200  # for them; the others get 403, or 401 with no token
+    body: object = None  # NEW in it stands for a name that is not taken
+    at: dict = None  # path parameters, in place of AT's
+    changes: bool = True  # unless it is a GET
+
+
+# What the paths name. Each `spare` is made afresh after every change, and so is the workload.
+AT = {"project": "work", "group": "lab", "user": "owner", "card": "7", "member": "spare"}
+AT |= dict.fromkeys(["pool", "queue", "plan", "grant"], "spare") | {"permission": "plans.read"}
+SPARES = b"""
+users: [{name: spare}, {name: doomed}]
+pools: [{name: spare}, {name: second}]
+queues: [{name: spare}]
+plans: [{name: spare}]
+groups:
+  - {name: lab, members: {spare: member}, budgets: [{pool: second}]}
+  - {name: spare}
+  - {name: doomed}
+projects:
+  - name: work
+    members: {spare: member}
+    member_groups: {spare: member}
+    per_user: {gpus: 20}
+    user_quotas: {spare: {gpus: 1}}
+  - {name: doomed, group: lab, parent: work}
+policy: [{name: plans.read, roles: [user, manager]}]
+grants: [{name: spare, user: spare, permission: audit.read}]
+"""
+JOB = {"project": "work", "gpus": 1, "command": ["sleep", "600"]}
+NEW = {"name": "NEW"}
+LATER = {"from": "2099-01-01T00:00:00Z", "until": "2099-01-02T00:00:00Z"}
+PASSWORD = "a long enough password"
+
+TABLE = {
+    "GET /healthz": Row(ANYONE),
+    "GET /openapi.json": Row(ANYONE),
+    "GET /metrics": Row(MANAGERS),
+    # Work. `owner` submitted the workload.
+    "POST /workloads": Row(PROJECT_MEMBERS, 201, JOB),
+    "POST /dry-runs": Row(PROJECT_MEMBERS, body=JOB, changes=False),
+    "GET /workloads": Row(USERS),
+    "GET /workloads/{id}": Row(PROJECT_MEMBERS),
+    "GET /workloads/{id}/attempts": Row(PROJECT_MEMBERS),
+    "GET /workloads/{id}/why": Row(PROJECT_MEMBERS),
+    "GET /workloads/{id}/log": Row(PROJECT_MEMBERS),
+    "POST /workloads/{id}/cancel": Row(PROJECT_MANAGERS | OWNER),
+    "POST /workloads/{id}/rerun": Row(PROJECT_MANAGERS | OWNER),
+    "POST /workloads/{id}/resize": Row(PROJECT_MANAGERS | OWNER, body={"gpus": 2}),
+    "POST /workloads/{id}/move-to-default-queue": Row(PROJECT_MANAGERS | OWNER),
+    "POST /workloads/{id}/promote": Row(ADMIN),
+    "POST /workloads/{id}/demote": Row(ADMIN),
+    "PUT /workloads/{id}/urgency": Row(ADMIN, body={"urgency": "low"}),
+    # Views and nodes.
+    "GET /loans": Row(USERS),
+    "GET /balances": Row(USERS),
+    "GET /occupancy": Row(USERS),
+    "GET /lanes": Row(USERS),
+    "GET /windows": Row(USERS),
+    "GET /nodes": Row(USERS),
+    "POST /nodes/{node}/cordon": Row(ADMIN),
+    "POST /nodes/{node}/uncordon": Row(ADMIN),
+    "POST /nodes/{node}/maintenance": Row(ADMIN, body=LATER),
+    "DELETE /nodes/{node}/maintenance": Row(ADMIN),
+    "POST /nodes/{node}/cards/{card}/exclude": Row(ADMIN),
+    "POST /nodes/{node}/cards/{card}/include": Row(ADMIN),
+    # The site.
+    "GET /site": Row(ADMIN),
+    "PATCH /site": Row(ADMIN, body={"plans": [NEW]}),
+    "POST /site/dry-runs": Row(ADMIN, body={"plans": [NEW]}, changes=False),
+    "GET /pools": Row(USERS),
+    "POST /pools": Row(ADMIN, 201, NEW),
+    "GET /pools/{pool}": Row(USERS),
+    "PATCH /pools/{pool}": Row(ADMIN, body={"zone": "NEW"}),
+    "DELETE /pools/{pool}": Row(ADMIN),
+    "GET /queues": Row(USERS),
+    "POST /queues": Row(ADMIN, 201, NEW),
+    "GET /queues/{queue}": Row(USERS),
+    "PATCH /queues/{queue}": Row(ADMIN, body={"priority": 1}),
+    "DELETE /queues/{queue}": Row(ADMIN),
+    "GET /plans": Row(USERS),
+    "POST /plans": Row(ADMIN, 201, NEW),
+    "GET /plans/{plan}": Row(USERS),
+    "PATCH /plans/{plan}": Row(ADMIN, body={"gpus": 1}),
+    "DELETE /plans/{plan}": Row(ADMIN),
+    # Groups.
+    "GET /groups": Row(USERS),
+    "POST /groups": Row(ADMIN, 201, NEW),
+    "GET /groups/{group}": Row(GROUP_MEMBERS | MANAGERS),
+    "PATCH /groups/{group}": Row(ADMIN, body={"funding": 2}),
+    "DELETE /groups/{group}": Row(ADMIN, at={"group": "doomed"}),
+    "DELETE /groups/{group}/budgets/{pool}": Row(ADMIN, at={"pool": "second"}),
+    "GET /groups/{group}/members": Row(GROUP_MEMBERS | MANAGERS),
+    "PUT /groups/{group}/members/{member}": Row(GROUP_ADMINS, body={"role": "admin"}),
+    "DELETE /groups/{group}/members/{member}": Row(GROUP_ADMINS),
+    # Projects.
+    "GET /projects": Row(USERS),
+    "POST /projects": Row(ADMIN, 201, NEW | {"group": "lab", "parent": "work"}),
+    "POST /personal-projects": Row(USERS, 201, NEW),
+    "GET /projects/{project}": Row(PROJECT_MEMBERS | MANAGERS),
+    "PATCH /projects/{project}": Row(ADMIN, body={"per_user": {"gpus": 21}}),
+    "DELETE /projects/{project}": Row(PROJECT_ADMINS, at={"project": "doomed"}),
+    "GET /projects/{project}/members": Row(PROJECT_MEMBERS | MANAGERS),
+    "PUT /projects/{project}/members/{member}": Row(PROJECT_ADMINS, body={"role": "admin"}),
+    "DELETE /projects/{project}/members/{member}": Row(PROJECT_ADMINS),
+    "GET /projects/{project}/groups": Row(PROJECT_MEMBERS | MANAGERS),
+    "PUT /projects/{project}/groups/{member}": Row(PROJECT_ADMINS, body={"role": "admin"}),
+    "DELETE /projects/{project}/groups/{member}": Row(PROJECT_ADMINS),
+    "PUT /projects/{project}/quota": Row(ADMIN, body={"gpus": 22}),
+    "DELETE /projects/{project}/quota": Row(ADMIN),
+    "PUT /projects/{project}/quotas/{member}": Row(ADMIN, body={"gpus": 2}),
+    "DELETE /projects/{project}/quotas/{member}": Row(ADMIN),
+    # The policy and the audit log.
+    "GET /policy": Row(ADMIN),
+    "PUT /policy/{permission}": Row(ADMIN, body={"roles": ["user"]}),
+    "DELETE /policy/{permission}": Row(ADMIN),
+    "GET /grants": Row(ADMIN),
+    "POST /grants": Row(ADMIN, 201, NEW | {"user": "spare", "permission": "metrics.read"}),
+    "GET /grants/{grant}": Row(ADMIN),
+    "PATCH /grants/{grant}": Row(ADMIN, body={"pool": "default"}),
+    "DELETE /grants/{grant}": Row(ADMIN),
+    "GET /audit": Row(MANAGERS),
+    "GET /audit.csv": Row(MANAGERS),
+    # Users. The account is `owner`'s.
+    "GET /users": Row(MANAGERS),
+    "POST /users": Row(ADMIN, 201, NEW),
+    "GET /users/{user}": Row(MANAGERS | OWNER),
+    "PATCH /users/{user}": Row(ADMIN, body={"full_name": "NEW"}),
+    "DELETE /users/{user}": Row(ADMIN, at={"user": "doomed"}),
+    "PUT /users/{user}/password": Row(ADMIN, body={"password": PASSWORD}),
+    "POST /users/{user}/invitation": Row(ADMIN, 201),
+    "GET /users/{user}/tokens": Row(ADMIN | OWNER),
+    "POST /users/{user}/tokens": Row(ADMIN | OWNER, 201, NEW),
+    "DELETE /users/{user}/tokens": Row(ADMIN | OWNER),
+    "DELETE /users/{user}/tokens/{id}": Row(ADMIN | OWNER),
+    "POST /rosters/preview": Row(ADMIN, body=b"user\nNEW\n", changes=False),
+    "POST /rosters": Row(ADMIN, body=b"user\nNEW\n"),
+    "GET /me": Row(USERS),
+    "POST /sign-out": Row(USERS),
+    # These have empty bodies, which get as far as being read. Signing in has tests of its own.
+    "PUT /me/password": Row(USERS, 400, changes=False),
+    "GET /sign-in": Row(ANYONE),
+    "POST /sign-in/password": Row(ANYONE, 400, changes=False),
+    "POST /sign-in/invitation": Row(ANYONE, 400, changes=False),
+    "POST /sign-in/oidc": Row(ANYONE, 400, changes=False),
+}
+
+
+class Walk:
+    def __init__(self, server):
+        self.server, self.tokens = server, {"nobody": ""}
+        self.names = (f"new{number}" for number in itertools.count())
+        self.at = AT | {"node": server.json("node", "list")[0]["node"]}
+        self.admin("PATCH", "/site", b"queues: [{name: slow}]")
+        server.running("--project", "work", "--gpus", 8, "--protected")  # so that the rest waits
+
+    def admin(self, method, path, body=None):
+        reply = self.server.request(method, "/api/v1" + path, body)
+        assert reply.status < 300, (method, path, reply.text)
+        return reply.json
+
+    def token(self, who):
+        if who not in self.tokens:
+            self.tokens[who] = Person(self.server, who).token
+        return self.tokens[who]
+
+    def set_up(self, route):
+        """Makes what the route acts on."""
+        self.admin("PATCH", "/site", SPARES)
+        if "/workloads/" in route:
+            self.at["id"] = Person(self.server, "owner").submit("work", queue="slow")
+        if route.endswith("/demote"):
+            self.admin("POST", f"/workloads/{self.at['id']}/promote")
+        if route.endswith("/tokens/{id}"):
+            self.at["id"] = self.admin("POST", "/users/owner/tokens", {"name": "spare"})["id"]
+
+    def ask(self, method, path, row, who):
+        """The status of the answer, and the outcomes that it added to the audit log."""
+        body = row.body if isinstance(row.body, bytes | None) else json.dumps(row.body).encode()
+        body = body and body.replace(b"NEW", next(self.names).encode())
+        token = self.token(who)
+        mark = self.admin("GET", "/audit?newest_first=true&limit=1")[0]["id"]
+        reply = self.server.request(method, path.format(**self.at | (row.at or {})), body, token)
+        added = self.admin("GET", f"/audit?after={mark}&user={who}")
+        return reply.status, {entry["outcome"] for entry in added}
+
+    def faults(self, method, path, route):
+        row = TABLE[route]
+        self.set_up(route)
+        for who in sorted(ANYONE - row.allowed):
+            got = self.ask(method, path, row, who)
+            if got != ((401, set()) if who == "nobody" else (403, {"refused"})):
+                yield route, who, got
+        changes = row.changes and method != "GET"
+        for who in sorted(row.allowed):
+            status, outcomes = self.ask(method, path, row, who)
+            if status != row.status or ("done" in outcomes) != changes:
+                yield route, who, (status, outcomes)
+            if changes:
+                self.set_up(route)
+            if changes and re.search("sign-out|tokens|password", route):
+                self.tokens = {"nobody": ""}  # some have been revoked
+
+
+def test_every_route_answers_every_role_as_the_table_says(server, person):
+    document = server.request("GET", "/api/v1/openapi.json").json
+    routes = {
+        f"{method.upper()} {path.removeprefix('/api/v1')}": (method.upper(), path)
+        for path, methods in document["paths"].items()
+        for method in methods
+    }
+    assert sorted(routes) == sorted(TABLE)
+    walk = Walk(server)
+    assert [fault for route in TABLE for fault in walk.faults(*routes[route], route)] == []
