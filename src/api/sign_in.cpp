@@ -30,11 +30,6 @@ struct TokenPath : TokensPath {
 };
 BOOST_DESCRIBE_STRUCT(TokenPath, (TokensPath), (id))
 
-template <class T>
-Later<T> just(T reply) {
-  return [reply = std::move(reply)](const View& /*view*/) { return reply; };
-}
-
 Result<platform::SignInMethods> methods(const Steps& steps) {
   return steps.platform.sign_in().methods();
 }
@@ -66,7 +61,7 @@ Result<Later<IssuedToken>> create(const Write& write, const TokensPath& path,
                                   const Body<platform::NewToken>& wanted) {
   IssuedToken issued = TRY(create_api_token(write, write.caller, path.user, wanted));
   TRY(audit(write, {.kind = "token", .name = path.user, .after = to_json_text<Token>(issued)}));
-  return just(std::move(issued));
+  return at_once(std::move(issued));
 }
 
 Result<> audit_revoked(const Write& write, const Token& token) {
@@ -78,13 +73,13 @@ Result<> audit_revoked(const Write& write, const Token& token) {
 Result<Later<Token>> revoke(const Write& write, const TokenPath& path) {
   Token token = TRY(revoke_token(write, path.user, path.id));
   TRY(audit_revoked(write, token));
-  return just(std::move(token));
+  return at_once(std::move(token));
 }
 
 Result<Later<std::vector<Token>>> revoke_all(const Write& write, const TokensPath& path) {
   std::vector<Token> tokens = TRY(revoke_tokens(write, path.user, {}, write.caller.token));
   for (const Token& token : tokens) TRY(audit_revoked(write, token));
-  return just(std::move(tokens));
+  return at_once(std::move(tokens));
 }
 
 Result<Later<Token>> sign_out(const Write& write) {

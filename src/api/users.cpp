@@ -49,8 +49,7 @@ Result<User> update(const Steps& steps, const UserPath& path, const Body<UserCha
 }
 
 Result<Later<User>> remove(const Write& write, const UserPath& path) {
-  const User user = TRY(delete_user(write, path.user));
-  return [user](const View& /*view*/) { return user; };
+  return at_once(TRY(delete_user(write, path.user)));
 }
 
 Result<User> set_password(const Steps& steps, const UserPath& path,
@@ -61,7 +60,7 @@ Result<User> set_password(const Steps& steps, const UserPath& path,
 Result<Later<platform::Invitation>> invite(const Write& write, const UserPath& path) {
   const platform::Invitation invitation = TRY(platform::invite(write, path.user));
   TRY(audit(write, {.kind = "invitation", .name = path.user}));
-  return [invitation](const View& /*view*/) { return invitation; };
+  return at_once(invitation);
 }
 
 Result<std::vector<Enrolled>> preview(const Steps& steps, const RosterOptions& options,

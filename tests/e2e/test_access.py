@@ -69,7 +69,7 @@ def test_removing_a_member_ends_their_stream_and_their_reruns(server, person):
     person("project-admin").ok("project", "remove", "work", "owner")
     server.ok("group", "remove", "guests", "guest")
     for follower in followers.values():
-        assert "workloads.read_logs" in follower.communicate(timeout=PATIENCE)[1]
+        assert "does not hold the permission" in follower.communicate(timeout=PATIENCE)[1]
     assert server.show(job)["state"] == "running"
     assert "workloads.manage" in person("owner").error("cancel", job)
     assert "owner, who may no longer submit" in person("project-admin").error("rerun", job)

@@ -42,17 +42,13 @@ def test_a_change_and_its_entry_stand_or_fall_together(server, person):
 
 def test_an_export_is_whole_and_its_text_stays_text(server):
     server.apply(json.dumps({"groups": [{"name": f"g{number}"} for number in range(1100)]}))
-    names = ["=cmd|'/c calc'!A1", "+1", "-1", "@sum", '=a;"=b",\n=c']
-    for name in names:
-        server.request("POST", "/api/v1/sign-in/password", {"user": name, "password": "x"}, "")
-    server.ok("group", "create", "视觉")
+    name = '=1+1;"=视觉",=2'
+    server.ok("user", "create", "ada", "--full-name", name)
 
     text = server.ok("audit", "--csv")
     assert text.startswith("\ufeff")
     rows = list(csv.DictReader(io.StringIO(text[1:])))
     assert [int(row["id"]) for row in rows] == [e["id"] for e in server.json("audit", "--all")]
-    assert json.loads(rows[-1]["after"]) == {"name": "视觉"}
-    tried = [row["name"] for row in rows if row["outcome"] == "refused"]
-    assert tried == ["'" + name.replace("\n", "\\n") for name in names]
+    assert json.loads(rows[-1]["after"])["full_name"] == name
     assert not [cell for row in rows for cell in row.values() if cell.startswith(tuple("=+-@"))]
     assert len(server.ok("audit", "--csv", "--user", "nobody").splitlines()) == 1

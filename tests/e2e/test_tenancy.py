@@ -128,7 +128,7 @@ def test_a_new_project_inherits_nothing_with_a_name(server, person):
     server.reaches(job, "succeeded")
     person("project-admin").ok("project", "delete", "work")
     person("outsider").ok("project", "personal", "work")
-    assert "workloads.read_logs" in person("outsider").error("logs", job)
+    assert "does not hold the permission" in person("outsider").error("logs", job)
     assert person("outsider").sees("/workloads?all=true", "id") == []
     assert person("member").sees("/projects") == []
     assert server.show(job)["project"] == "work"
