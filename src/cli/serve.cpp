@@ -8,11 +8,13 @@
 #include "backends/local/local.hpp"
 #include "cli/client.hpp"
 #include "cli/entrance.hpp"
+#include "cli/standby.hpp"
+#include "cli/storage.hpp"
 #include "cli/subjects.hpp"
+#include "platform/leader.hpp"
 #include "platform/log.hpp"
 #include "platform/platform.hpp"
 #include "site/checks.hpp"
-#include "store/sqlite.hpp"
 
 namespace tenure::cli {
 namespace {
@@ -28,9 +30,9 @@ Result<backends::LocalOptions> local_options(const Arguments& arguments) {
     return fail(Fault::invalid, "--simulated-gpus is {}, but takes a whole number from 0 to {}",
                 count, most_simulated_gpus);
   }
-  return backends::LocalOptions{
-      .data = std::filesystem::absolute(arguments.text("--data", "tenure-data")),
-      .simulated_gpus = static_cast<int>(gpus)};
+  return backends::LocalOptions{.data = data_path(arguments),
+                                .simulated_gpus = static_cast<int>(gpus),
+                                .may_stand_by = arguments.has("--database")};
 }
 
 void announce(const backends::Inventory& inventory, const std::string& url,
@@ -76,15 +78,24 @@ Result<int> serve(const Arguments& arguments) {
   std::unique_ptr<platform::Platform> platform;  // declared first, to outlive the server
   const auto server = TRY(http::Server::listen(address, {}, entrance.certificate));
   warn_if_in_clear(entrance, address);
-  platform = TRY(platform::Platform::open({.connect = store::sqlite(host.data / "tenure.db"),
+  const store::Connector connect = TRY(connector(arguments, host.data));
+  Standby standby(*server, stop_signals);
+  const store::Connector lead =
+      TRY(platform::become_leader({.connect = connect,
+                                   .folder = platform::data_folder(host.data, host.known_as),
+                                   .try_to_lock_folder = host.try_to_lock,
+                                   .wait = [&] { return standby.wait(); }}));
+  if (!lead) return 0;
+  platform = TRY(platform::Platform::open({.connect = connect,
+                                           .lead = lead,
                                            .admin_token = host.data / "admin.token",
                                            .admin_account = host.starter,
                                            .recover_admin = arguments.has("--recover-admin"),
                                            .sign_in = entrance.sign_in.get(),
                                            .backend_lost = give_up},
                                           *host.backend));
+  standby.take_over(api::service(*platform));
   announce(host.backend->inventory(), entrance.url(server->address()), options.data);
-  server->start(api::service(*platform));
 
   int received = 0;
   ::sigwait(&stop_signals, &received);
@@ -97,7 +108,8 @@ Result<int> serve(const Arguments& arguments) {
 Command serve_command() {
   return {"serve",
           "Run the server on this machine",
-          {{"--data DIR", "Where everything is kept (default: tenure-data)"},
+          {data_option,
+           database_option,
            {"--listen HOST:PORT", fmt::format("Where to listen (default: {})", default_address)},
            {"--tls-cert FILE", "Serve HTTPS with this certificate and its chain, in PEM"},
            {"--tls-key FILE", "Its private key"},

@@ -61,6 +61,8 @@ Result<int> export_site(const Arguments& arguments) {
 Subject site_commands() {
   return {"Site",
           {serve_command(),
+           backup_command(),
+           restore_command(),
            {"apply",
             "Make the site match a site file, all or nothing; what it omits is kept",
             {{"FILE", "A site file in YAML or JSON, or - for standard input"},

@@ -18,8 +18,10 @@ Subject view_commands();
 Subject workload_commands();
 
 // Parts of those subjects that are large enough for a file of their own.
+Command backup_command();
 Command enrol_command();
 Command resize_command();
+Command restore_command();
 Command serve_command();
 Command submit_command();
 

@@ -6,14 +6,12 @@
 #include "platform/identity/users.hpp"
 #include "platform/live.hpp"
 #include "platform/site/applied.hpp"
-#include "store/migrations.hpp"
 
 namespace tenure::platform {
 namespace {
 
 Result<> prepare_store(const Options& options) {
   const std::unique_ptr<store::Connection> db = TRY(options.connect());
-  TRY(store::migrate(*db));
   return db->transaction([&]() -> Result<> {
     const Transaction transaction{*db, wall_clock()};
     TRY(create_first_site(transaction));
@@ -37,7 +35,7 @@ Platform::Platform(const Options& options, backends::Backend& backend)
       sign_in_(options.sign_in),
       readers_(options.connect),
       live_(std::make_unique<Live>(backend, options.backend_lost)),
-      writer_(options.connect, *live_) {
+      writer_(options.lead, *live_) {
   backend_.on_change([this] {
     live_->expect_reports();
     writer_.wake();

@@ -12,6 +12,7 @@ class SignIn;
 
 struct Options {
   store::Connector connect;
+  store::Connector lead;              // from `become_leader`
   std::filesystem::path admin_token;  // where the first start leaves it
   std::string admin_account;          // the Unix account that the first start links `admin` to
   bool recover_admin = false;
@@ -27,7 +28,7 @@ class Platform {
   template <class Context>
   using Work = std::function<Result<>(const Context&)>;
 
-  // Migrates the store, sets up a new site, and takes charge of the work that is there.
+  // Sets up a new site, and takes charge of the work that is there.
   static Result<std::unique_ptr<Platform>> open(const Options& options, backends::Backend& backend);
   ~Platform();
 

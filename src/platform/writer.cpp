@@ -70,10 +70,15 @@ Writer::Work Writer::take_work(const std::stop_token& stop) {
   const Time due = trouble_ ? wall_clock() + retry_after
                             : state_.next_timer().value_or(wall_clock() + longest_sleep);
   std::unique_lock lock(mutex_);
-  arrived_.wait_until(lock, stop, due, [&] {
+  const auto has_work = [&] {
+    pending_.batch_due |= wall_clock() >= due || (db_ && !db_->is_open());
     return pending_.batch_due || !pending_.writes.empty() || !pending_.looks.empty();
-  });
-  pending_.batch_due |= wall_clock() >= due || wall_clock() > now_;
+  };
+  // It wakes each second, so that a lost session is renewed even when nobody asks for anything.
+  while (!has_work() && !stop.stop_requested()) {
+    arrived_.wait_until(lock, stop, wall_clock() + retry_after, has_work);
+  }
+  pending_.batch_due |= wall_clock() > now_;
   return std::exchange(pending_, {});
 }
 
@@ -89,6 +94,7 @@ Result<> Writer::apply(const Transaction& transaction, Job& job) {
 
 // What is in the store is committed, so it is acted on before anything new is decided.
 Result<> Writer::load() {
+  db_.reset();
   db_ = TRY(connect_());
   TRY(db_->transaction([&] { return state_.load({*db_, wall_clock()}); }));
   state_.act();
@@ -96,7 +102,7 @@ Result<> Writer::load() {
 }
 
 Result<> Writer::run_batch(std::vector<Job>& jobs) {
-  if (!db_) TRY(load());
+  if (!db_ || !db_->is_open()) TRY(load());
   now_ = std::max(now_, wall_clock());  // the machine's clock may be set back
   const Transaction transaction{*db_, now_};
   TRY(db_->transaction([&]() -> Result<> {

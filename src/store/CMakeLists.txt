@@ -1,13 +1,21 @@
+find_package(PostgreSQL REQUIRED)
 find_package(SQLite3 REQUIRED)
-tenure_library(store PUBLIC base PRIVATE SQLite::SQLite3)
+tenure_library(store PUBLIC base PRIVATE PostgreSQL::PostgreSQL SQLite::SQLite3 sodium)
 
 # Builds every file of migrations/ into the program, in the order of their names.
 file(GLOB files CONFIGURE_DEPENDS migrations/*.sql)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
+list(FILTER files EXCLUDE REGEX "\\.postgres\\.sql$")
 foreach(file IN LISTS files)
   cmake_path(GET file STEM name)
   file(READ ${file} sql)
-  string(APPEND entries "Migration{\"${name}\", R\"sql(${sql})sql\"},\n")
+  set(postgres_sql "")
+  cmake_path(REPLACE_EXTENSION file .postgres.sql)
+  if(EXISTS ${file})
+    file(READ ${file} postgres_sql)
+  endif()
+  string(APPEND entries
+         "Migration{\"${name}\", R\"sql(${sql})sql\", R\"sql(${postgres_sql})sql\"},\n")
 endforeach()
 file(CONFIGURE OUTPUT migration_files.inc CONTENT "@entries@" @ONLY)
 target_include_directories(store PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

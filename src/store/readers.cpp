@@ -15,6 +15,8 @@ Result<> Readers::read(const std::function<Result<>(Connection&)>& work) {
 
 Result<std::unique_ptr<Connection>> Readers::take() {
   std::unique_lock lock(mutex_);
+  // Without this, each connection from before a restart of the database would fail one request.
+  while (!idle_.empty() && !idle_.back()->is_open()) idle_.pop_back();
   if (idle_.empty()) {
     lock.unlock();
     return connect_();

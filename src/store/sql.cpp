@@ -2,7 +2,20 @@
 
 #include <tuple>
 
+#include "base/text.hpp"
+
 namespace tenure::store {
+
+Result<> check_storable(const Values& values) {
+  for (const Value& value : values) {
+    const auto* text = std::get_if<std::string>(&value);
+    if (text != nullptr && (text->contains('\0') || !is_utf8(*text))) {
+      return fail(Fault::invalid, "{} is not text: it has a NUL, or bytes that are not UTF-8",
+                  in_quotes(*text));
+    }
+  }
+  return {};
+}
 
 Result<> Connection::execute(std::string_view sql, const Values& parameters) {
   TRY(query(sql, parameters));

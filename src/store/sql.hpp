@@ -30,9 +30,12 @@ struct Row {
 };
 using Rows = std::vector<Row>;
 
+enum class Dialect : std::uint8_t { sqlite, postgres };
+
 // One session with a database, for one thread at a time. Statements keep to the SQL that SQLite
-// and PostgreSQL share. A broken constraint is `Fault::conflict`, and trouble with the disk or the
-// link is `Fault::unavailable`.
+// and PostgreSQL share. A broken constraint is `Fault::conflict`, text that is not UTF-8 or has a
+// NUL is `Fault::invalid`, and trouble with the disk or the link is `Fault::unavailable`. After a
+// statement fails, its transaction must be rolled back, whole or to a savepoint.
 class Connection {
  public:
   virtual ~Connection() = default;
@@ -43,6 +46,11 @@ class Connection {
   // Runs any number of statements that take no parameters.
   virtual Result<> run_script(std::string_view sql) = 0;
 
+  [[nodiscard]] virtual Dialect dialect() const { return Dialect::sqlite; }
+
+  // False once the database is known to have ended the session. It sends nothing and never waits.
+  virtual bool is_open() { return true; }
+
   // Runs one statement for its effect.
   Result<> execute(std::string_view sql, const Values& parameters = {});
 
@@ -50,6 +58,9 @@ class Connection {
   // unknown whether it took effect.
   Result<> transaction(const std::function<Result<>()>& work);
 };
+
+// Refuses text that PostgreSQL cannot hold. SQLite asks too, so that any site can be moved.
+Result<> check_storable(const Values& values);
 
 // Opens another connection to the same database.
 using Connector = std::function<Result<std::unique_ptr<Connection>>()>;

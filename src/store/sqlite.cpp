@@ -60,6 +60,7 @@ class Sqlite final : public Connection {
   explicit Sqlite(Handle handle) : handle_(std::move(handle)) {}
 
   Result<Rows> query(std::string_view sql, const Values& parameters) override {
+    TRY(check_storable(parameters));
     sqlite3_stmt* statement = TRY(prepared(sql));
     Result<Rows> rows = run(statement, parameters);
     sqlite3_reset(statement);
@@ -120,25 +121,31 @@ class Sqlite final : public Connection {
   std::map<std::string, Statement, std::less<>> statements_;
 };
 
+Result<std::unique_ptr<Connection>> open(const std::string& name) {
+  sqlite3* opened = nullptr;
+  const int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX;
+  const int status = sqlite3_open_v2(name.c_str(), &opened, flags, literal_paths());
+  auto connection = std::make_unique<Sqlite>(Handle(opened, sqlite3_close_v2));
+  if (status != SQLITE_OK) {
+    return fail(Fault::unavailable, "cannot open {}: {}", name, sqlite3_errstr(status));
+  }
+  if (const auto set = connection->run_script(settings); !set) {
+    return fail(Fault::unavailable, "cannot open {}: {}", name, set.error().message);
+  }
+  return connection;
+}
+
 }  // namespace
 
 Connector sqlite(std::filesystem::path file) {
-  return [file = std::move(file)]() -> Result<std::unique_ptr<Connection>> {
+  return [file = std::move(file)] {
     // Not open() and close(): closing the file would drop the locks of our other connections.
     // SQLite gives its journal the same mode.
     ::mknod(file.c_str(), S_IFREG | S_IRUSR | S_IWUSR, 0);
-    sqlite3* opened = nullptr;
-    const int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX;
-    const int status = sqlite3_open_v2(file.c_str(), &opened, flags, literal_paths());
-    auto connection = std::make_unique<Sqlite>(Handle(opened, sqlite3_close_v2));
-    if (status != SQLITE_OK) {
-      return fail(Fault::unavailable, "cannot open {}: {}", file.string(), sqlite3_errstr(status));
-    }
-    if (const auto set = connection->run_script(settings); !set) {
-      return fail(Fault::unavailable, "cannot open {}: {}", file.string(), set.error().message);
-    }
-    return connection;
+    return open(file);
   };
 }
+
+Result<std::unique_ptr<Connection>> sqlite_in_memory() { return open(":memory:"); }
 
 }  // namespace tenure::store

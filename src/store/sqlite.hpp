@@ -10,4 +10,7 @@ namespace tenure::store {
 // missing. A commit returns once it is on disk, and readers never wait for the writer.
 Connector sqlite(std::filesystem::path file);
 
+// An empty database that lasts as long as the connection.
+Result<std::unique_ptr<Connection>> sqlite_in_memory();
+
 }  // namespace tenure::store

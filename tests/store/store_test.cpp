@@ -3,9 +3,9 @@
 #include <array>
 #include <fstream>
 
+#include "scratch.hpp"
 #include "store/migrations.hpp"
 #include "store/readers.hpp"
-#include "store/sqlite.hpp"
 
 namespace tenure::store {
 namespace {
@@ -17,22 +17,11 @@ constexpr Migration second{"0002_b", "CREATE TABLE b (n BIGINT); INSERT INTO b V
 
 class Store : public testing::Test {
  protected:
-  void SetUp() override {
-    std::string name = testing::TempDir() + "store-XXXXXX";
-    folder_ = ::mkdtemp(name.data());
-    connect_ = sqlite(folder_ / "test.db");
-    database_ = connect_().value();
-    ASSERT_TRUE(migrate(*database_, std::array{first}));
-  }
-  void TearDown() override { std::filesystem::remove_all(folder_); }
+  void SetUp() override { ASSERT_TRUE(migrate(*database_, std::array{first})); }
 
-  static std::int64_t rows_in(Connection& database, const std::string& table) {
-    return database.query("SELECT count(*) FROM " + table, {}).value().at(0).integer(0);
-  }
-
-  std::filesystem::path folder_;
-  Connector connect_;
-  std::unique_ptr<Connection> database_;
+  Scratch scratch_;
+  Connector connect_ = scratch_.connector();
+  std::unique_ptr<Connection> database_ = connect_().value();
 };
 
 TEST_F(Store, ValuesComeBackAsTheyWentIn) {
@@ -75,10 +64,42 @@ TEST_F(Store, AReaderSeesOneMoment) {
   }));
 }
 
-TEST_F(Store, CommitsWaitForTheDiskAndTheFileIsPrivate) {
-  EXPECT_EQ(database_->query("PRAGMA synchronous", {}).value().at(0).integer(0), 2);
-  using enum std::filesystem::perms;
-  EXPECT_EQ(status(folder_ / "test.db").permissions(), owner_read | owner_write);
+TEST_F(Store, ANullParameterSuitsAnyColumn) {
+  ASSERT_TRUE(database_->execute("INSERT INTO a VALUES (1, 'x'), (2, 'y')"));
+  const auto count = [&](const Value& n, const Value& s) {
+    const char* sql = "SELECT n FROM a WHERE ($1 IS NULL OR n = $1) AND ($2 IS NULL OR s = $2)";
+    return database_->query(sql, {n, s}).value().size();
+  };
+  EXPECT_EQ(count({}, {}), 2);
+  EXPECT_EQ(count(std::int64_t{1}, {}), 1);
+  EXPECT_EQ(count({}, "y"), 1);
+  EXPECT_EQ(count(std::int64_t{1}, "y"), 0);
+}
+
+TEST_F(Store, SumsAndTruthsAreIntegersAndTextSortsByBytes) {
+  ASSERT_TRUE(database_->execute("INSERT INTO a VALUES (1, 'a'), (2, 'B'), (5000000000, 'é')"));
+  const Values expected{std::int64_t{5'000'000'003}, std::int64_t{1}, "B"};
+  EXPECT_EQ(database_->query("SELECT sum(n), count(*) = 3, min(s) FROM a", {})->at(0).columns,
+            expected);
+}
+
+TEST_F(Store, TextThatCannotBeKeptWholeIsRefused) {
+  for (const std::string& text : {std::string("a\0b", 3), std::string("\xff")}) {
+    const auto stored = database_->execute("INSERT INTO a VALUES (1, $1)", {text});
+    ASSERT_FALSE(stored);
+    EXPECT_EQ(stored.error().fault, Fault::invalid);
+  }
+}
+
+TEST_F(Store, ASavepointUndoesAFailedStatement) {
+  EXPECT_TRUE(database_->transaction([&]() -> Result<> {
+    TRY(database_->execute("INSERT INTO a (n) VALUES (1)"));
+    TRY(database_->execute("SAVEPOINT input"));
+    EXPECT_FALSE(database_->execute("INSERT INTO a (n) VALUES (1)"));
+    TRY(database_->execute("ROLLBACK TO SAVEPOINT input"));
+    return database_->execute("INSERT INTO a (n) VALUES (2)");
+  }));
+  EXPECT_EQ(rows_in(*database_, "a"), 2);
 }
 
 TEST_F(Store, EachMigrationRunsOnce) {
@@ -103,16 +124,26 @@ TEST_F(Store, DataFromANewerReleaseIsRefused) {
 }
 
 TEST_F(Store, ThisReleasesMigrationsApplyToAnEmptyDatabase) {
-  const auto fresh = sqlite(folder_ / "fresh.db")().value();
+  const Scratch empty;
+  const auto fresh = empty.connector()().value();
   ASSERT_TRUE(migrate(*fresh));
   EXPECT_EQ(rows_in(*fresh, "migrations"), std::ssize(migrations()));
 }
 
-TEST_F(Store, AFileThatIsNoDatabaseIsNamed) {
-  std::ofstream(folder_ / "notes.db") << std::string(4096, 'x');
-  const auto opened = sqlite(folder_ / "notes.db")();
+TEST(Sqlite, CommitsWaitForTheDiskAndTheFileIsPrivate) {
+  const Scratch scratch(Dialect::sqlite);
+  const auto database = scratch.connector()().value();
+  EXPECT_EQ(database->query("PRAGMA synchronous", {}).value().at(0).integer(0), 2);
+  using enum std::filesystem::perms;
+  EXPECT_EQ(status(scratch.file()).permissions(), owner_read | owner_write);
+}
+
+TEST(Sqlite, AFileThatIsNoDatabaseIsNamed) {
+  const Scratch scratch(Dialect::sqlite);
+  std::ofstream(scratch.file()) << std::string(4096, 'x');
+  const auto opened = scratch.connector()();
   ASSERT_FALSE(opened);
-  EXPECT_THAT(opened.error().message, HasSubstr("notes.db"));
+  EXPECT_THAT(opened.error().message, HasSubstr(scratch.file().string()));
 }
 
 }  // namespace

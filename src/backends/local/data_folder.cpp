@@ -39,8 +39,7 @@ Result<> check_dedicated(const DataFolder& data) {
 Result<> lock(const DataFolder& data) {
   // The launcher of a server that was just killed may need a moment to notice.
   for (int tries = 0; tries < 300; ++tries, usleep(10'000)) {
-    if (flock(*data.work, LOCK_EX | LOCK_NB) == 0) return {};
-    if (errno != EWOULDBLOCK) return cannot("lock", data.path.native());
+    if (TRY(try_to_lock(*data.work))) return {};
   }
   return fail(Fault::conflict,
               "Another Tenure server is using {}. Stop it, or give another --data.",
@@ -65,7 +64,13 @@ Result<> hand_over(const DataFolder& data, uid_t uid) {
 
 }  // namespace
 
-Result<DataFolder> claim_data_folder(const fs::path& path, uid_t server_uid) {
+Result<bool> try_to_lock(int work) {
+  if (flock(work, LOCK_EX | LOCK_NB) == 0) return true;
+  if (errno != EWOULDBLOCK) return cannot("lock the data folder");
+  return false;
+}
+
+Result<DataFolder> claim_data_folder(const fs::path& path, uid_t server_uid, bool shared) {
   DataFolder data;
   std::error_code error;
   fs::create_directories(path, error);
@@ -84,7 +89,7 @@ Result<DataFolder> claim_data_folder(const fs::path& path, uid_t server_uid) {
   const fs::path work = data.path / "work";
   TRY(make_folder(work, 0750));
   data.work = TRY(open_file(work, O_DIRECTORY | O_NOFOLLOW));
-  TRY(lock(data));
+  if (!shared) TRY(lock(data));
   // Root acts on what it finds there, so nobody else may have been able to write it.
   if (const uid_t owner = TRY(status_of(data.work, work)).st_uid; owner != geteuid()) {
     return fail(Fault::conflict,

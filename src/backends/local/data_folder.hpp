@@ -12,7 +12,11 @@ struct DataFolder {
   Fd work;        // its `work/`, locked; the server may read it, and only the launcher may write
 };
 
-// Makes the folder if need be, and takes it for this server alone. Root gives it to `server_uid`.
-Result<DataFolder> claim_data_folder(const fs::path& path, uid_t server_uid);
+// Makes the folder if need be, and takes it for this server alone, unless it may be `shared` for
+// now. Root gives it to `server_uid`.
+Result<DataFolder> claim_data_folder(const fs::path& path, uid_t server_uid, bool shared);
+
+// Takes the lock on an open `work/`. False if another server has it.
+Result<bool> try_to_lock(int work);
 
 }  // namespace tenure::backends

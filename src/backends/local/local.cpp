@@ -10,6 +10,7 @@
 #include "backends/local/local_backend.hpp"
 #include "backends/local/sandbox.hpp"
 #include "backends/local/supervisor.hpp"
+#include "base/json.hpp"
 
 namespace tenure::backends {
 namespace {
@@ -63,6 +64,11 @@ Result<Host> describe_host(const LocalOptions& options, const DataFolder& data,
               .cgroup_prefix = fmt::format("tenure-{:x}.{:x}", work.st_dev, work.st_ino)};
 }
 
+fs::path way_into(const DataFolder& data) {
+  const bool reachable = access(data.path.c_str(), X_OK) == 0;
+  return reachable ? data.path : fs::path(fmt::format("/proc/self/fd/{}", *data.folder));
+}
+
 }  // namespace
 
 Result<LocalHost> start_local(const LocalOptions& options) {
@@ -72,7 +78,7 @@ Result<LocalHost> start_local(const LocalOptions& options) {
   }
   const bool simulated = options.simulated_gpus > 0;
   const std::string starter = starting_account();
-  DataFolder data = TRY(claim_data_folder(options.data, options.first_uid));
+  DataFolder data = TRY(claim_data_folder(options.data, options.first_uid, options.may_stand_by));
   const FoundCards found =
       simulated ? simulate_cards(options.simulated_gpus) : find_cards(options.nvml_library);
   const Host host = TRY(describe_host(options, data, found));
@@ -88,10 +94,26 @@ Result<LocalHost> start_local(const LocalOptions& options) {
          "user namespaces. A trial said: " +
              works.error().message});
   }
-  const bool reachable = access(data.path.c_str(), X_OK) == 0;
-  fs::path path = reachable ? data.path : fs::path(fmt::format("/proc/self/fd/{}", *data.folder));
-  return LocalHost{make_local_backend(std::move(inventory), std::move(data), std::move(launcher)),
-                   std::move(path), starter};
+  LocalHost local{.data = way_into(data), .starter = starter, .known_as = data.path};
+  local.try_to_lock = [work = *data.work] { return try_to_lock(work); };
+  local.backend = make_local_backend(std::move(inventory), std::move(data), std::move(launcher));
+  return local;
+}
+
+Result<HeldFolder> hold_data_folder(const LocalOptions& options) {
+  const auto data =
+      std::make_shared<DataFolder>(TRY(claim_data_folder(options.data, options.first_uid, false)));
+  TRY(become({.uid = options.first_uid, .gid = options.first_uid}));
+  return HeldFolder{way_into(*data), data->path, data};
+}
+
+WorkloadId last_workload_in(const fs::path& data) {
+  WorkloadId last{0};
+  std::error_code ignored;
+  for (const auto& entry : fs::directory_iterator(data / "work/workloads", ignored)) {
+    last.value = std::max(last.value, parse_integer(entry.path().filename().native()).value_or(0));
+  }
+  return last;
 }
 
 std::optional<int> run_helper(int argc, char** argv) {

@@ -17,6 +17,9 @@ struct LocalOptions {
   Bytes log_limit{std::int64_t{256} << 20};  // for each attempt
   std::string nvml_library = "libnvidia-ml.so.1";
   std::filesystem::path device_folder = "/dev";
+  // Start even if another server has the data folder. `LocalHost::try_to_lock` must then succeed
+  // before the backend's first `reconcile`.
+  bool may_stand_by = false;
 };
 
 struct LocalHost {
@@ -26,6 +29,8 @@ struct LocalHost {
   std::filesystem::path data;
   // The account that started the server, or that ran `sudo`. Empty for root.
   std::string starter;
+  std::filesystem::path known_as;             // the data folder's own path, without links
+  std::function<Result<bool>()> try_to_lock;  // false while another server has the folder
 };
 
 // Makes the backend that runs work on this machine. It takes the data folder for this server alone
@@ -35,6 +40,19 @@ struct LocalHost {
 // The backend keeps `work/` in the data folder. Files there named `tenure.*` or `admin.token` are
 // handed to the server's user, so that a copy restored by root opens.
 Result<LocalHost> start_local(const LocalOptions& options);
+
+struct HeldFolder {
+  std::filesystem::path data;  // as in `LocalHost`
+  std::filesystem::path known_as;
+  std::shared_ptr<void> hold;
+};
+
+// Takes the data folder and gives up root as `start_local` does, but makes no backend.
+Result<HeldFolder> hold_data_folder(const LocalOptions& options);
+
+// The highest id that has files in the data folder, or 0. Its records would be taken for those of a
+// new workload with that id, so a database that is older than the folder must pass over it.
+WorkloadId last_workload_in(const std::filesystem::path& data);
 
 // The program runs itself again to supervise each attempt. `main` must begin with:
 //   if (const auto code = backends::run_helper(argc, argv)) return *code;

@@ -141,7 +141,9 @@ Result<WorkloadId> insert_workload(const Transaction& transaction, const Submiss
   const store::Rows made = TRY(transaction.db.query(
       "INSERT INTO workloads "
       "(id, name, job, record, user_name, project, group_name, pool, state, simulated) "
-      "SELECT coalesce(max(id), 0) + 1, $1, $2, '', '', '', '', '', '', 0 FROM workloads "
+      "SELECT coalesce(max(id), 0) + 1, $1, $2, '', '', '', '', '', '', 0 FROM "
+      "(SELECT max(id) AS id FROM workloads UNION ALL "
+      " SELECT CAST(body AS BIGINT) FROM documents WHERE name = 'last_workload_in_folder') AS used "
       "RETURNING id",
       {name_of(submission),
        to_json_text(Job{submission.command, submission, submission.name.has_value()})}));

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <filesystem>
+
+#include "cli/command.hpp"
+#include "store/sql.hpp"
+
+// Where a site is kept, for the commands that open it themselves.
+namespace tenure::cli {
+
+inline const Parameter data_option{"--data DIR", "The site's data folder (default: tenure-data)"};
+inline const Parameter database_option{
+    "--database URL", "Its PostgreSQL database (default: an SQLite file in the data folder)"};
+
+std::filesystem::path data_path(const Arguments& arguments);
+
+std::filesystem::path sqlite_file(const std::filesystem::path& data);
+
+// For the database that `--database` names, or else the one in `data`.
+Result<store::Connector> connector(const Arguments& arguments, const std::filesystem::path& data);
+
+}  // namespace tenure::cli
