@@ -1,9 +1,18 @@
 import contextlib
 import functools
 
+import databases
 import pytest
 from harness import TWO_LABS, Server
 from people import SITE, Person
+
+collect_ignore = [] if databases.POSTGRES else ["test_postgres.py"]
+
+
+@pytest.fixture(autouse=True)
+def tidy_databases():
+    yield
+    databases.drop_all()
 
 
 @pytest.fixture
@@ -23,6 +32,12 @@ def serve(tmp_path):
 def server(serve):
     """A new server with eight simulated cards."""
     return serve("--simulated-gpus", "8")
+
+
+@pytest.fixture
+def sqlite_server(serve):
+    """The same, on SQLite in any suite."""
+    return serve("--simulated-gpus", "8", database=None)
 
 
 @pytest.fixture

@@ -13,6 +13,8 @@ import urllib.request
 from dataclasses import dataclass
 from pathlib import Path
 
+import databases
+
 REPOSITORY = Path(__file__).resolve().parents[2]
 PROGRAM = Path(os.environ.get("TENURE", REPOSITORY / "build/tenure")).resolve()
 PATIENCE = 60  # seconds; only a failing test waits this long
@@ -50,9 +52,13 @@ class Reply:
 
 
 class Server:
-    """A server with its files in `folder`. `account` is a pwd entry to run it as."""
+    """A server with its files in `folder`. `account` is a pwd entry to run it as.
 
-    def __init__(self, folder, *options, program=PROGRAM, account=None, ca_file=None):
+    `database` is a URL, or None for SQLite. By default it is a new one of the suite's kind.
+    """
+
+    def __init__(self, folder, *options, program=PROGRAM, account=None, ca_file=None, database=...):
+        self.database = databases.new() if database is ... else database
         self.folder, self.options, self.program = folder, options, program
         self.data, self.log = folder / "data", folder / "server.log"
         self.identity = {}
@@ -65,21 +71,32 @@ class Server:
     def url(self):
         return f"{'https' if self.ca_file else 'http'}://{self.address}"
 
+    @property
+    def storage(self):
+        """The options that say where the site is kept."""
+        return ["--data", self.data, *(["--database", self.database] if self.database else [])]
+
     def start(self):
-        command = [self.program, "serve", "--data", self.data, "--listen", self.address]
+        return self.launch().until_serving()
+
+    def launch(self):
+        command = [self.program, "serve", *self.storage, "--listen", self.address]
         environment = {k: v for k, v in os.environ.items() if not k.startswith("SUDO_")}
         with self.log.open("w") as log:
             self.process = subprocess.Popen(
                 [*command, *self.options], stderr=log, env=environment, **self.identity
             )
+        return self
 
+    def until_serving(self):
         def announced():
             assert self.process.poll() is None, self.log.read_text()
             return re.search(r"Serving on https?://(\S+)\. ", self.log.read_text())
 
         self.address = eventually(announced, "the server").group(1)
         assert self.request("GET", "/healthz").status == 200
-        self.token = (self.data / "admin.token").read_text().strip()
+        if (self.data / "admin.token").exists():  # a restored site's is not
+            self.token = (self.data / "admin.token").read_text().strip()
         return self
 
     def stop(self, how=signal.SIGTERM):

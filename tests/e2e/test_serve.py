@@ -24,7 +24,8 @@ def test_a_first_job_needs_no_site_file(server):
     assert [shown[key] for key in ("user", "project", "pool")] == ["admin", "default", "default"]
 
 
-def test_the_token_is_private_stored_hashed_and_outlives_a_restart(server):
+def test_the_token_is_private_stored_hashed_and_outlives_a_restart(sqlite_server):
+    server = sqlite_server
     token = server.token
     assert stat.S_IMODE((server.data / "admin.token").stat().st_mode) == 0o600
     assert server.stop() == 0
@@ -34,13 +35,15 @@ def test_the_token_is_private_stored_hashed_and_outlives_a_restart(server):
     assert server.json("list") == []
 
 
-def test_two_servers_cannot_share_a_folder_or_an_address(server):
+def test_two_servers_cannot_share_a_folder_or_an_address(sqlite_server):
+    server = sqlite_server
     assert str(server.data) in server.error("serve", "--data", server.data, "--listen", "127.0.0.1:0")
     assert server.address in server.error("serve", "--data", "other", "--listen", server.address)
     assert server.run("wait", server.submit(command=["true"])).returncode == 0
 
 
-def test_data_from_a_newer_release_is_refused(server):
+def test_data_from_a_newer_release_is_refused(sqlite_server):
+    server = sqlite_server
     server.stop()
     shutil.copytree(server.data, server.folder / "newer")
     database = sqlite3.connect(server.folder / "newer/tenure.db", isolation_level=None)
@@ -67,7 +70,8 @@ def test_all_that_was_acknowledged_survives_kill_9(server):
     assert set(acknowledged) <= {workload["id"] for workload in server.start().json("list")}
 
 
-def test_a_full_disk_gives_503_and_the_server_recovers(server):
+def test_a_full_disk_gives_503_and_the_server_recovers(sqlite_server):
+    server = sqlite_server
     gate = Gate()
     kept = server.running("--gpus", 1, command=gate.command)
     processes = eventually(gate.waiting)
