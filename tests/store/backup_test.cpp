@@ -59,7 +59,7 @@ TEST_F(Backup, AnyRowsPassThroughEitherDatabaseUnchanged) {
       TRY(source_->execute("INSERT INTO tree VALUES ($1, $2, $3)",
                            {id, id == last ? Value{} : Value{id + 1}, note}));
       TRY(source_->execute("INSERT INTO leaves VALUES ($1, $2)",
-                           {note + std::to_string(id), last - (id % 3)}));
+                           {note + std::to_string(id), std::max(id, last - (id % 3))}));
     }
     return source_->execute("INSERT INTO tree (id) VALUES ($1), ($2)", {INT64_MIN, INT64_MAX});
   }));
