@@ -80,7 +80,7 @@ void move_loans(State& state, PoolState& pool, int lender) {
 void balance_books(State& state, PoolState& pool) {
   Books& books = pool.books;
   for (int index = 0; index < books.size(); ++index) {
-    if (!books[index].recalls || !books[index].min.any()) continue;
+    if (!books[index].recalls) continue;
     const bool recalling = at_recall_level(state, pool, index);
     if (recalling == books[index].recalling) continue;
     books.change(index, [&](Account& account) { account.recalling = recalling; });
