@@ -30,12 +30,13 @@ scheduler::Request Requests::next() {
   const auto appetite = static_cast<std::int64_t>(1 + random_() % 4);
   // Squaring makes some groups far busier than others, so that there is borrowing.
   const double draw = static_cast<double>(random_() % 10'000) / 10'000;
-  scheduler::Request request{.group = fmt::format("g{}", static_cast<int>(draw * draw * active_groups_)),
-                             .user = fmt::format("u{}", random_() % 10),
-                             .workers = workers,
-                             .gpus = {gpus},
-                             .cpus = {gpus * 4 * appetite},
-                             .memory = Bytes{std::int64_t{1} << 25} * (gpus * appetite)};
+  scheduler::Request request{
+      .group = fmt::format("g{}", static_cast<int>(draw * draw * active_groups_)),
+      .user = fmt::format("u{}", random_() % 10),
+      .workers = workers,
+      .gpus = {gpus},
+      .cpus = {gpus * 4 * appetite},
+      .memory = Bytes{std::int64_t{1} << 25} * (gpus * appetite)};
   if (random_() % 2 == 0) request.time_limit = std::chrono::days{random_() % 2 == 0 ? 3 : 7};
   return request;
 }

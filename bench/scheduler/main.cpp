@@ -35,7 +35,8 @@ std::string spread(const std::vector<double>& times) {
 }
 
 double percent_allocated(const Load& load, int nodes) {
-  return 100.0 * static_cast<double>(load.allocated.value) / static_cast<double>(node_size.gpus.value * nodes);
+  return 100.0 * static_cast<double>(load.allocated.value) /
+         static_cast<double>(node_size.gpus.value * nodes);
 }
 
 void placements() {
@@ -69,7 +70,8 @@ void placements() {
     }
   });
   rate(fmt::format("as work comes and goes at {:.0f}% full, with its ends and {} evictions",
-                   percent_allocated(load, nodes), load.notices), load.starts - before, time);
+                   percent_allocated(load, nodes), load.notices),
+       load.starts - before, time);
 
   Load burst(nodes, Preset::open);
   time = milliseconds([&] {
@@ -81,7 +83,8 @@ void placements() {
   PlainScan baseline(nodes);
   std::int64_t placed = 0;
   time = milliseconds([&] {
-    for (const auto& request : filling) placed += baseline.place(request) == request.workers ? 1 : 0;
+    for (const auto& request : filling)
+      placed += baseline.place(request) == request.workers ? 1 : 0;
   });
   rate("baseline: a plain best-fit scan, from empty to 90% full", placed, time);
 }
@@ -105,15 +108,16 @@ void reclaim() {
   std::size_t victims = 0;
   for (int group = groups / 2; group < groups; ++group) {
     scheduler::Scheduler copy = full.scheduler;
-    const scheduler::Request request{.group = fmt::format("g{}", group), .workers = 8, .gpus = node_size.gpus};
+    const scheduler::Request request{
+        .group = fmt::format("g{}", group), .workers = 8, .gpus = node_size.gpus};
     times.push_back(milliseconds([&] {
       copy.submit({-2}, request).value();
       copy.decide();
     }));
     victims = copy.why({-2}).value().victims.size();
   }
-  fmt::print("A reclaim for 8 workers of {} GPUs, with that pool {:.1f}% full ({} victims)\n  {}\n", cards,
-             percent_allocated(full, nodes), victims, spread(times));
+  fmt::print("A reclaim for 8 workers of {} GPUs, with that pool {:.1f}% full ({} victims)\n  {}\n",
+             cards, percent_allocated(full, nodes), victims, spread(times));
 }
 
 void backlog() {
@@ -152,7 +156,8 @@ void backlog() {
   const double time = milliseconds([&] {
     for (int i = 0; i < waiting; ++i) placed += baseline.place(requests.next());
   });
-  fmt::print("  baseline: one plain scan for all that waits takes {:.0f} ms, and places {}\n", time, placed);
+  fmt::print("  baseline: one plain scan for all that waits takes {:.0f} ms, and places {}\n", time,
+             placed);
 }
 
 }  // namespace

@@ -22,7 +22,8 @@ int PlainScan::place(const scheduler::Request& request) {
     best->cpus -= request.cpus;
     best->memory -= request.memory;
     std::ranges::sort(best->used, std::greater{});
-    std::for_each_n(std::ranges::find_if(best->used, fits), wanted, [&](auto& used) { used += share; });
+    std::for_each_n(std::ranges::find_if(best->used, fits), wanted,
+                    [&](auto& used) { used += share; });
   }
   return request.workers;
 }

@@ -103,6 +103,7 @@ bool has_lost_a_berth(const Fleet& fleet, const Work& work) {
 bool window_matters(const State& state, int plan) {
   if (state.timetables[plan].running > 0 && state.site().plans[plan].reap) return true;
   const auto is_subject = [&](int index) {
+    if (index == none) return false;
     const Line& line = state.lines[index];
     return std::ranges::count(line.timetables, plan) > 0 &&
            !std::ranges::all_of(line.options, &Option::too_big);
@@ -111,7 +112,7 @@ bool window_matters(const State& state, int plan) {
     return std::ranges::any_of(pool.claims, is_subject,
                                [&](int slot) { return state.works[slot].line; }) ||
            std::ranges::any_of(pool.backlogs, [&](const Backlog& backlog) {
-             return std::ranges::any_of(backlog.lines, is_subject);
+             return std::ranges::any_of(backlog.listings, is_subject, &Listing::line);
            });
   });
 }

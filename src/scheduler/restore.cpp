@@ -84,7 +84,8 @@ State empty_state(Site site, const Memory& memory) {
   for (PoolState& pool : state.pools) {
     pool.fleet.inspect(state.now);
     fit_mins(state, pool);
-    for (Tab& tab : pool.tabs) tab.use_fell = tab.work_ended = false;
+    pool.to_rebalance.clear();
+    for (Tab& tab : pool.tabs) tab.work_ended = false;
   }
   return state;
 }
@@ -165,7 +166,7 @@ bool carry_over(const State& before, State& state, PoolState& pool) {
         account_named(before, old, state.site().groups[tab.group].name, tab.for_workspaces);
     const bool changed = was == none || old.books[was].min != pool.books[account].min ||
                          old.books[was].budgeted != pool.books[account].budgeted;
-    tab.use_fell = changed || old.tabs[was].use_fell;
+    if (changed || old.to_rebalance.contains(was)) pool.to_rebalance.insert(account);
     tab.work_ended = changed || old.tabs[was].work_ended;
   }
   if (!std::ranges::equal(old.fleet.devices(), pool.fleet.devices())) return false;
@@ -193,13 +194,16 @@ Result<State> restore(Site site, const Memory& memory, std::vector<Work> live,
   for (Work& work : live) {
     TRY(check_names(*state.catalog, work.id, *work.request));
     if (work.next) TRY(check_names(*state.catalog, work.id, *work.next));
-    const std::size_t loans = work.progress.loans.size();
+    const auto terms = [](const Progress& it) {
+      return std::pair(it.loans.size(), it.on_workspace_min);
+    };
+    const auto recorded = terms(work.progress);
     Work& resumed = admit(state, {.id = work.id,
                                   .request = std::move(work.request),
                                   .next = std::move(work.next),
                                   .progress = std::move(work.progress)});
     resume(state, resumed);
-    if (work.changed || resumed.progress.loans.size() != loans) unsaved.push_back(resumed.slot);
+    if (work.changed || terms(resumed.progress) != recorded) unsaved.push_back(resumed.slot);
   }
   for (int slot = 0; slot < state.works.size(); ++slot) {
     Work& work = state.works[slot];

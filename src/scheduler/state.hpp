@@ -4,8 +4,6 @@
 // The rules that change it are in budgets/, rules/ and eviction/.
 
 #include <array>
-#include <bitset>
-#include <deque>
 #include <map>
 #include <memory>
 #include <set>
@@ -14,38 +12,11 @@
 #include "scheduler/budgets/books.hpp"
 #include "scheduler/catalog.hpp"
 #include "scheduler/fleet/mix.hpp"
-#include "scheduler/fleet/search.hpp"
+#include "scheduler/rules/line.hpp"
 #include "scheduler/scheduler.hpp"
+#include "scheduler/slots.hpp"
 
 namespace tenure::scheduler {
-
-// A table whose entries keep their positions, and whose freed positions are used again.
-template <class T>
-class Slots {
- public:
-  T& operator[](int slot) { return entries_[slot]; }
-  const T& operator[](int slot) const { return entries_[slot]; }
-  [[nodiscard]] int size() const { return static_cast<int>(entries_.size()); }
-
-  int add(T entry) {
-    if (free_.empty()) {
-      free_.push_back(size());
-      entries_.emplace_back();
-    }
-    const int slot = free_.back();
-    free_.pop_back();
-    entries_[slot] = std::move(entry);
-    return slot;
-  }
-  void remove(int slot) {
-    entries_[slot] = {};
-    free_.push_back(slot);
-  }
-
- private:
-  std::vector<T> entries_;
-  std::vector<int> free_;
-};
 
 // A live workload.
 struct Work {
@@ -75,69 +46,6 @@ struct Work {
 // Orders workloads by a sequence number, oldest first.
 using Ranked = std::pair<std::int64_t, int>;
 
-// All of a request that bears on whether it can start.
-struct Ask {
-  int pool = none;
-  int group = none;
-  int project = none;
-  int queue = none;
-  int workers = 1;
-  Tier tier = Tier::quota;
-  bool workspace = false;
-  bool takes_loans = false;
-  bool is_short = false;
-  std::optional<Duration> time_limit;
-  Resources each;
-  Bytes gpu_memory;
-  std::string user;  // only where a rule looks at it
-  std::vector<std::string> models;
-
-  friend auto operator<=>(const Ask&, const Ask&) = default;
-};
-
-// Whom waiting work may evict, besides Spot.
-struct Rights {
-  int account = none;
-  bool reclaim = false;
-  bool alone = true;                     // as in its search
-  std::bitset<most_queues> by_priority;  // the queues that it may evict from
-  std::bitset<most_queues> at_floor;     // those of them that can spare no GPUs
-
-  friend bool operator==(const Rights&, const Rights&) = default;
-};
-
-// One way to meet an ask. There are several when its charge depends on the card.
-struct Option {
-  Resources charge;  // of all its workers
-  Need need;
-  bool too_big = false;             // it could not start even if nothing ran
-  std::array<Findings, 2> room;     // when it shares cards, and when it is alone
-  std::array<Findings, 2> cleared;  // by evictions: when it borrows, and when it is within Min
-  std::array<Rights, 2> cleared_by;
-};
-
-struct Ticket {
-  std::int64_t arrival = 0;
-  Time submitted{};
-  int work = none;
-
-  friend auto operator<=>(const Ticket&, const Ticket&) = default;
-};
-
-// The live workloads that ask the same. What holds one holds all, so only the oldest is judged.
-struct Line {
-  Ticket first{};  // of `standard`; its work is `none` when that is empty
-  int waiting = 0;
-  int members = 0;
-  Ask ask;
-  std::vector<Option> options;                        // lowest charge first
-  boost::container::small_vector<int, 4> meters;      // its limits
-  boost::container::small_vector<int, 2> timetables;  // the plans whose windows it obeys
-  int holdings = none;                                // the meter of its user's use in its group
-  std::string forbidden;                              // why it has no options
-  std::set<Ticket> standard;                          // those who wait in the standard lane
-};
-
 // A limit on use, by all that claims, runs or leaves.
 struct Meter {
   Resources cap;
@@ -162,15 +70,14 @@ struct Tab {
   std::set<Ranked> borrowers;  // its own work that is not guaranteed
   std::set<Ranked> debtors;    // others' work that it lends to
   Resources doomed;            // of its use
-  bool use_fell = false;
-  bool work_ended = false;
+  bool work_ended = false;     // since it was last rebalanced
   std::vector<bool> repaid;
   std::optional<TakeBack> take_back;
 };
 
 // A group's waiting work in one pool.
 struct Backlog {
-  std::vector<int> lines;
+  Slots<Listing> listings;
   int workspace_account = none;
   std::array<int, 4> by_urgency{};  // of the quota tier
 };
@@ -205,6 +112,7 @@ struct PoolState {
   std::vector<Backlog> backlogs;  // by group
   std::set<Ranked> express;
   std::set<Ranked> unbacked;
+  std::set<int> to_rebalance;   // accounts whose use or Min has changed
   std::vector<int> claims;      // oldest first
   bool victims_spared = false;  // so some claims may no longer hold
   int spot_running = 0;

@@ -33,7 +33,8 @@ TEST(Why, ListsWhatIsOnOffer) {
 TEST(Why, OffersALoanToProtectedWork) {
   Lab lab(two_labs());
   lab.run(gpus("a", 4));
-  const Explanation why = *lab.why(lab.run(with(gpus("a", 1), [](Request& it) { it.protected_ = true; })));
+  const Explanation why =
+      *lab.why(lab.run(with(gpus("a", 1), [](Request& it) { it.protected_ = true; })));
   EXPECT_THAT(why.reason, HasSubstr("It is protected, so it takes no loan"));
   EXPECT_THAT(flags_of(why), Contains("--no-protected"));
 }
@@ -58,7 +59,8 @@ TEST(Why, NamesTheLimitWithItsNumbers) {
   lab.run(gpus("a", 4));
   const Explanation why = *lab.why(lab.run(gpus("a", 2)));
   EXPECT_EQ(why.rule, Rule::max);
-  EXPECT_EQ(why.reason, "The Max of group a in pool main is 5 GPUs, with 4 in use, and this needs 2.");
+  EXPECT_EQ(why.reason,
+            "The Max of group a in pool main is 5 GPUs, with 4 in use, and this needs 2.");
 }
 
 TEST(Why, SaysHowShortWorkMayPassAReservation) {
@@ -77,7 +79,8 @@ TEST(Why, SaysHowShortWorkMayPassAReservation) {
 TEST(Why, NamesMaintenance) {
   Lab lab(two_labs());
   ASSERT_TRUE(lab.set_condition({.node = "n", .maintenance = {{monday + 1h, monday + 2h}}}));
-  const Explanation why = *lab.why(lab.run(with(gpus("a", 1), [](Request& it) { it.time_limit = 3h; })));
+  const Explanation why =
+      *lab.why(lab.run(with(gpus("a", 1), [](Request& it) { it.time_limit = 3h; })));
   EXPECT_EQ(why.rule, Rule::maintenance);
   EXPECT_THAT(flags_of(why), Contains("--time-limit 54m"));
 }
@@ -110,7 +113,8 @@ TEST(Occupancy, CountsByModelAndSize) {
   const Occupancy view = lab.occupancy("main").value();
   EXPECT_EQ(view.largest_worker, one_gpu * 3);
   EXPECT_EQ(view.on_demand_stock, one_gpu);
-  EXPECT_THAT(view.models, ElementsAre(Field(&Stock::free, one_gpu * 3), Field(&Stock::used, MilliGpu{250})));
+  EXPECT_THAT(view.models,
+              ElementsAre(Field(&Stock::free, one_gpu * 3), Field(&Stock::used, MilliGpu{250})));
   EXPECT_THAT(view.sizes, ElementsAre(Field(&SizeClass::gpus, 8), Field(&SizeClass::gpus, 2)));
   EXPECT_THAT(view.nodes[1].occupants, ElementsAre(Field(&Occupant::group, "b")));
 }

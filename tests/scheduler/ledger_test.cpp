@@ -10,7 +10,8 @@ std::vector<std::string> lines_of(Lab& lab) {
   constexpr std::array endings{" finished", " moved", " recalled", " killed"};
   std::vector<std::string> lines;
   for (const Loan& loan : lab.ledger()) {
-    lines.push_back(fmt::format("{}>{} {}{}", loan.lender, loan.borrower, static_cast<double>(loan.gpus.value) / 1000,
+    lines.push_back(fmt::format("{}>{} {}{}", loan.lender, loan.borrower,
+                                static_cast<double>(loan.gpus.value) / 1000,
                                 loan.ending ? endings.at(std::to_underlying(*loan.ending)) : ""));
   }
   return lines;

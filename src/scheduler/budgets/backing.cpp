@@ -201,9 +201,8 @@ void unbook(State& state, Work& work, LoanEnd ending) {
   }
   for (Loan& loan : work.progress.loans) close(state, loan, ending);
   pool.unbacked.erase(rank_of(work));
-  Tab& tab = pool.tabs[work.account];
-  tab.borrowers.erase(rank_of(work));
-  tab.use_fell = true;
+  pool.tabs[work.account].borrowers.erase(rank_of(work));
+  pool.to_rebalance.insert(work.account);
   work.progress.guaranteed = false;
   work.progress.commons = {};
   work.progress.unbacked = {};

@@ -16,7 +16,12 @@ void Account::set_min(const Resources& amounts, const Lending& lending) {
 
 Books::Books(std::vector<Account> accounts, const Resources& commons)
     : accounts_(std::move(accounts)), commons_(commons) {
-  for (const Account& account : accounts_) offers_ += account.offer();
+  for (const Account& account : accounts_) total(account, 1);
+}
+
+void Books::total(const Account& account, int sign) {
+  offers_ += account.offer() * sign;
+  wanted_back_ += account.wanted_back() * sign;
 }
 
 Books::Funding Books::funding(int account, const Resources& charge, bool takes_loans) const {

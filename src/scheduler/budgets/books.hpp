@@ -45,6 +45,8 @@ struct Account {
   }
   // The most that it may have out, given what it uses itself.
   [[nodiscard]] Resources cover() const { return least(lendable, excess(min, use)); }
+  // What it has out, and recalls or can no longer cover.
+  [[nodiscard]] Resources wanted_back() const { return recalling ? lent : excess(lent, cover()); }
   // What it would lend to a workload that has `already` of it.
   [[nodiscard]] Resources offer(const Resources& already = {}) const {
     if (recalling) return {};
@@ -62,9 +64,9 @@ class Books {
 
   template <class Change>
   void change(int account, Change change) {
-    offers_ -= accounts_[account].offer();
+    total(accounts_[account], -1);
     change(accounts_[account]);
-    offers_ += accounts_[account].offer();
+    total(accounts_[account], 1);
   }
 
   void set_commons(const Resources& commons) { commons_ = commons; }
@@ -73,6 +75,7 @@ class Books {
   [[nodiscard]] Resources commons_free() const { return excess(commons_, drawn_); }
   [[nodiscard]] Resources overdrawn() const { return excess(drawn_, commons_); }
 
+  [[nodiscard]] bool any_wanted_back() const { return wanted_back_.any(); }
   // What the other accounts would lend to a new workload of this one.
   [[nodiscard]] Resources offered_to(int account) const {
     return offers_ - accounts_[account].offer();
@@ -92,10 +95,13 @@ class Books {
   [[nodiscard]] Books without_borrowers() const;
 
  private:
+  void total(const Account& account, int sign);
+
   std::vector<Account> accounts_;
   Resources commons_;
   Resources drawn_;
   Resources offers_;
+  Resources wanted_back_;
 };
 
 // Applies `percent` to each resource, rounding down.

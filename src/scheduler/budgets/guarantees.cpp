@@ -187,7 +187,7 @@ void rebalance(State& state, PoolState& pool, int account) {
   Spare spare = guarantee_what_fits(state, pool, account);
   shed(state, pool, account);
   make_good(state, pool, account, std::move(spare));
-  pool.tabs[account].use_fell = false;
+
   pool.tabs[account].work_ended = false;
 }
 
@@ -201,7 +201,7 @@ void fit_mins(State& state, PoolState& pool) {
     withdraw_guarantees(state, pool, index);
     const Account& account = pool.books[index];
     if (account.min != before[index].min || account.above != excess(account.use, account.min)) {
-      pool.tabs[index].use_fell = true;
+      pool.to_rebalance.insert(index);
       pool.tabs[index].work_ended = true;
     }
   }

@@ -35,8 +35,9 @@ bool at_recall_level(const State& state, const PoolState& pool, int index) {
   const Account& account = pool.books[index];
   Resources demand = account.use;
   if (reaches(demand, account.min, *tab.lending.recall_at)) return true;
-  for (const int line : pool.backlogs[tab.group].lines) {
-    demand += demand_of(state, pool, state.lines[line], index);
+  for (const Listing& listing : pool.backlogs[tab.group].listings) {
+    if (listing.line == none || listing.bid.option > 0) continue;
+    demand += demand_of(state, pool, state.lines[listing.line], index);
     if (reaches(demand, account.min, *tab.lending.recall_at)) return true;
   }
   return false;
@@ -56,11 +57,10 @@ Resources refuge_for(const Books& books, const Work& work, int lender) {
 // loan would save nobody.
 void move_loans(State& state, PoolState& pool, int lender) {
   const Account& account = pool.books[lender];
-  const auto unwanted = [&] {
-    return account.recalling ? account.lent : excess(account.lent, account.cover());
+  const auto movable = [&] {
+    return least(account.wanted_back(), pool.books.supply(lender, true));
   };
-  const auto movable = [&] { return least(unwanted(), pool.books.supply(lender, true)); };
-  if (!account.lent.any() || !movable().any()) return;
+  if (!account.wanted_back().any() || !movable().any()) return;
   const std::set<Ranked>& debtors = pool.tabs[lender].debtors;
   for (const auto& [order, slot] : std::vector(debtors.rbegin(), debtors.rend())) {
     Work& work = state.works[slot];
@@ -85,13 +85,13 @@ void balance_books(State& state, PoolState& pool) {
     if (recalling == books[index].recalling) continue;
     books.change(index, [&](Account& account) { account.recalling = recalling; });
   }
-  for (int index = 0; index < books.size(); ++index) {
-    if (pool.tabs[index].use_fell) rebalance(state, pool, index);
-  }
+  for (const int index : std::exchange(pool.to_rebalance, {})) rebalance(state, pool, index);
   for (const auto& [order, slot] : std::vector(pool.unbacked.begin(), pool.unbacked.end())) {
     find_backing(state, state.works[slot]);
   }
-  for (int index = 0; index < books.size(); ++index) move_loans(state, pool, index);
+  for (int index = 0; index < books.size() && books.any_wanted_back(); ++index) {
+    move_loans(state, pool, index);
+  }
 }
 
 }  // namespace tenure::scheduler

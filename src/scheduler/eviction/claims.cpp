@@ -24,7 +24,7 @@ void release_victims(State& state, Work& claimant) {
     Work& victim = state.works[claimant.victims.back()];
     if (victim.doomed()) {
       pool.victims_spared = true;
-      pool.tabs[victim.account].use_fell = true;  // it may have been passed over for a guarantee
+      pool.to_rebalance.insert(victim.account);  // it may have been passed over for a guarantee
     }
     set_claimant(state, victim, none);
   }
@@ -96,8 +96,9 @@ void claim(State& state, const Verdict& verdict, EvictionPlan plan) {
     if (paced && victim.cause == Cause::reclaim) continue;
     give_notice(state, state.works[victim.work], victim.cause);
   }
-  const Resources charge = state.lines[claimant.line].options[verdict.option].charge;
-  hold(state, claimant, {std::move(plan.berths), charge, verdict.account, plan.guaranteed});
+
+  hold(state, claimant,
+       {std::move(plan.berths), verdict.bid->charge, verdict.account, plan.guaranteed});
   pool.claims.push_back(claimant.slot);
 }
 

@@ -1,6 +1,7 @@
 #include "scheduler/eviction/plan.hpp"
 
 #include <cmath>
+#include <deque>
 
 #include "scheduler/budgets/backing.hpp"
 #include "scheduler/eviction/clearing.hpp"
@@ -110,7 +111,7 @@ std::optional<EvictionPlan> plan_with(const State& state, const Verdict& verdict
     if (trial.workers_on(node) > 0)
       vacancies.push_back({node, &rooms.emplace_back(trial.room_on(node))});
   }
-  const Mix& mix = state.pools[state.lines[verdict.applicant.line].ask.pool].mix;
+  const Mix& mix = state.pools[verdict.bid->ask.pool].mix;
   EvictionPlan plan{.berths = place(mix, verdict.search, vacancies).value(),
                     .guaranteed = trial.terms() == Trial::Terms::guaranteed};
   for (const Candidate* victim : trial.taken())
@@ -123,7 +124,7 @@ std::optional<EvictionPlan> plan_with(const State& state, const Verdict& verdict
 std::optional<EvictionPlan> plan_eviction(State& state, const Verdict& verdict) {
   const std::optional<Rights> rights = useful_rights(state, verdict);
   if (!rights) return std::nullopt;
-  const PoolState& pool = state.pools[state.lines[verdict.applicant.line].ask.pool];
+  const PoolState& pool = state.pools[verdict.bid->ask.pool];
   const bool paced = rights->reclaim && pool.tabs[verdict.account].lending.pace;
   auto plan = plan_with(state, verdict, *rights, rights->reclaim);
   if (!plan || !rights->reclaim) return plan;

@@ -5,16 +5,16 @@
 namespace tenure::scheduler {
 
 Rights rights_of(const State& state, const Verdict& verdict) {
-  const Line& line = state.lines[verdict.applicant.line];
+  const Traits& ask = verdict.bid->ask;
   Rights rights{.account = verdict.account,
                 .reclaim = verdict.standing == Standing::within_min,
                 .alone = verdict.search.alone};
   const std::vector<Queue>& queues = state.site().queues;
-  const Queue& own = queues[line.ask.queue];
-  if (line.ask.tier != Tier::quota || own.deserved == MilliGpu{}) return rights;
+  const Queue& own = queues[ask.queue];
+  if (ask.tier != Tier::quota || own.deserved == MilliGpu{}) return rights;
 
-  const MilliGpu gpus = line.options[verdict.option].charge.gpus;
-  const bool deserving = gpus && own.deserved >= state.queues[line.ask.queue].gpus + gpus;
+  const MilliGpu gpus = verdict.bid->charge.gpus;
+  const bool deserving = gpus && own.deserved >= state.queues[ask.queue].gpus + gpus;
   for (const int index : state.catalog->preemptible_queues) {
     const Queue& other = queues[index];
     const bool has_spare = !other.deserved || state.queues[index].gpus > other.deserved;
@@ -41,17 +41,18 @@ std::optional<Cause> may_evict(const State& state, const Rights& rights, const W
 
 std::optional<Rights> useful_rights(State& state, const Verdict& verdict) {
   if (!verdict.only_lacks() || verdict.standing == Standing::spot) return std::nullopt;
-  Line& line = state.lines[verdict.applicant.line];
-  const PoolState& pool = state.pools[line.ask.pool];
+  const PoolState& pool = state.pools[verdict.bid->ask.pool];
+  const bool spot_would_do = pool.spot_running > 0 && verdict.funding == Books::Funding::found;
+  const bool has_victims = verdict.standing == Standing::within_min || spot_would_do;
+  if (!has_victims && state.catalog->preemptible_queues.empty()) return std::nullopt;
   const Rights rights = rights_of(state, verdict);
   const bool outranks_some = std::ranges::any_of(state.catalog->preemptible_queues, [&](int queue) {
     return rights.by_priority[queue] && state.queues[queue].running > 0;
   });
-  const bool spot_would_do = pool.spot_running > 0 && verdict.funding == Books::Funding::found;
-  if (!rights.reclaim && !outranks_some && !spot_would_do) return std::nullopt;
+  if (!has_victims && !outranks_some) return std::nullopt;
   if (verdict.has_room) return rights;
 
-  Option& option = line.options[verdict.option];
+  Option& option = state.lines[verdict.applicant.line].options[verdict.bid->option];
   const int which = rights.reclaim ? 1 : 0;
   if (std::exchange(option.cleared_by[which], rights) != rights) option.cleared[which] = {};
   const Search& search = verdict.search;

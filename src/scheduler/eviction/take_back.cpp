@@ -92,6 +92,7 @@ std::vector<Victim> in_order_of_notice(const State& state, const PoolState& pool
 
 bool give_due_notices(State& state, PoolState& pool) {
   pool.next_notice.reset();
+  if (pool.claims.empty() && !pool.books.any_wanted_back()) return false;
   bool gave = false;
   for (int account = 0; account < pool.books.size(); ++account) {
     const Account& books = pool.books[account];

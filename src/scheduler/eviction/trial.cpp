@@ -28,11 +28,9 @@ double cost_of(const State& state, const Work& victim, Cause cause) {
 
 Trial::Trial(const State& state, const Verdict& verdict, const Rights& rights, bool waits_for_pace)
     : state_(state),
-      pool_(state.pools[state.lines[verdict.applicant.line].ask.pool]),
+      pool_(state.pools[verdict.bid->ask.pool]),
       verdict_(verdict),
       rights_(rights),
-      charge_(state.lines[verdict.applicant.line].options[verdict.option].charge),
-      takes_loans_(state.lines[verdict.applicant.line].ask.takes_loans),
       candidate_of_(state.works.size(), none),
       workers_on_(fleet().size(), unusable),
       is_stale_(fleet().size()) {
@@ -162,13 +160,13 @@ Trial::Terms Trial::terms() const {
   if (rights_.reclaim) return Terms::guaranteed;
   const Books books = books_after();
   const Account& account = books[rights_.account];
-  if (account.within_min(charge_)) return Terms::guaranteed;
+  if (account.within_min(charge())) return Terms::guaranteed;
   if (const Resources given_up = pool_.books[rights_.account].guaranteed - account.guaranteed;
       std::ranges::any_of(taken_, [](auto* each) { return each->work->progress.guaranteed; })) {
-    return account.counted(charge_).fits_in(given_up) ? Terms::guaranteed : Terms::impossible;
+    return account.counted(charge()).fits_in(given_up) ? Terms::guaranteed : Terms::impossible;
   }
-  const bool funded =
-      books.funding(rights_.account, charge_, takes_loans_) == Books::Funding::found;
+  const bool funded = books.funding(rights_.account, charge(), verdict_.bid->ask.takes_loans) ==
+                      Books::Funding::found;
   return funded ? Terms::borrowing : Terms::impossible;
 }
 
@@ -182,7 +180,7 @@ bool Trial::evicts_in_vain() {
   }
   if (undisturbed.empty()) return false;
   Books books = books_after();
-  books.book_on_trial(rights_.account, charge_);
+  books.book_on_trial(rights_.account, charge());
   return std::ranges::any_of(undisturbed, [&](const Work* victim) {
     return books[victim->account].within_min(victim->charge) ||
            books.funding(victim->account, victim->charge, !victim->is_protected()) ==

@@ -47,7 +47,7 @@ class Trial {
 
   [[nodiscard]] const Search& search() const { return verdict_.search; }
   [[nodiscard]] const Fleet& fleet() const { return pool_.fleet; }
-  [[nodiscard]] const Resources& charge() const { return charge_; }
+  [[nodiscard]] const Resources& charge() const { return verdict_.bid->charge; }
 
  private:
   static constexpr int unusable = -1;
@@ -60,8 +60,7 @@ class Trial {
   const PoolState& pool_;
   const Verdict& verdict_;
   const Rights& rights_;
-  Resources charge_;
-  bool takes_loans_;
+
   std::vector<Candidate> candidates_;
   std::vector<int> candidate_of_;  // by work
   std::vector<Candidate*> taken_;

@@ -37,25 +37,21 @@ struct Placed {
 };
 
 std::vector<Placed> standard_order(State& state, const PoolState& pool) {
-  int longest_backlog = 0;
-  for (int group = 0; group < std::ssize(pool.backlogs); ++group) {
-    longest_backlog = std::max(longest_backlog, backlog_of(pool, group));
-  }
+  const Ranks borrowers(state, pool, Standing::borrowing);
+  const Ranks others(state, pool, Standing::within_min);
   std::vector<Placed> order;
-  for (int group = 0; group < std::ssize(pool.backlogs); ++group) {
-    for (const int line : pool.backlogs[group].lines) {
-      for (const Ticket& ticket : state.lines[line].standard) {
-        const Verdict verdict = judge(state, {line, ticket});
-        Precedence precedence{.arrival = ticket.arrival};
-        if (verdict.allowed) {
-          const bool ranked = verdict.standing == Standing::borrowing;
-          precedence =
-              precedence_of(state, {line, verdict.option}, ticket.arrival, false)
-                  .between_groups(ranked ? score_of(state, pool, group, longest_backlog) : 0);
-        }
-        order.push_back(
-            {!verdict.allowed, verdict.standing, precedence, ticket.work, rule_of(state, verdict)});
+  for (const auto& [ask, line] : state.line_of) {
+    if (ask.pool != pool.index) continue;
+    for (const Ticket& ticket : state.lines[line].standard) {
+      const Verdict verdict = judge(state, {line, ticket});
+      Precedence precedence{.arrival = ticket.arrival};
+      if (verdict.allowed) {
+        const Ranks& ranks = verdict.standing == Standing::borrowing ? borrowers : others;
+        precedence = ranks.between_groups(
+            ask.group, precedence_of(state, *verdict.bid, ticket.arrival, false));
       }
+      order.push_back(
+          {!verdict.allowed, verdict.standing, precedence, ticket.work, rule_of(state, verdict)});
     }
   }
   std::ranges::sort(order);

@@ -59,7 +59,7 @@ class Reasons {
   }
 
  private:
-  [[nodiscard]] const Option& option() const { return line_.options[verdict_.option]; }
+  [[nodiscard]] const Option& option() const { return line_.options[verdict_.bid->option]; }
   [[nodiscard]] const Account& account() const { return pool_.books[verdict_.account]; }
 
   [[nodiscard]] std::string other(int slot) const {
@@ -175,7 +175,7 @@ Rule rule_of(State& state, const Verdict& verdict) {
   // The express lane is judged the same, but passes the reservation.
   Applicant passing = verdict.applicant;
   passing.express = std::numeric_limits<std::int64_t>::max();
-  if (judge(state, passing, verdict.option).has_room) return Rule::reservation;
+  if (judge(state, passing, verdict.bid->option).has_room) return Rule::reservation;
   return waits_for_maintenance(state, verdict) ? Rule::maintenance : Rule::room;
 }
 

@@ -2,8 +2,8 @@
 
 #include "base/quantity.hpp"
 #include "scheduler/cycle.hpp"
-#include "scheduler/eviction/rights.hpp"
 #include "scheduler/inputs.hpp"
+#include "scheduler/rules/contest.hpp"
 #include "scheduler/rules/lines.hpp"
 
 namespace tenure::scheduler {
@@ -115,7 +115,7 @@ class Suggester {
   }
 
   // A quick look that saves most copies.
-  bool is_promising(const Request& request) {
+  bool is_worth_a_trial(const Request& request) {
     auto completed = state_.catalog->complete(request);
     if (!completed) return false;
     Work probe{.slot = state_.works.size(),
@@ -123,7 +123,7 @@ class Suggester {
     probe.progress.arrival = state_.sequence + 1;
     join_line(state_, probe);
     const Verdict verdict = judge(state_, applicant_of(probe));
-    const bool promising = !verdict.hold || useful_rights(state_, verdict);
+    const bool promising = is_promising(state_, verdict);
     quit_line(state_, probe);
     return promising;
   }
@@ -132,7 +132,7 @@ class Suggester {
   bool suggest(std::string flags, Change change) {
     Request request = request_;
     change(request);
-    if (found_.size() == most_suggestions || !is_promising(request) || ++trials_ > most_trials)
+    if (found_.size() == most_suggestions || !is_worth_a_trial(request) || ++trials_ > most_trials)
       return false;
     State copy = state_;
     if (!submit(copy, trial_id, request)) return false;

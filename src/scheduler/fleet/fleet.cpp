@@ -5,15 +5,6 @@
 namespace tenure::scheduler {
 namespace {
 
-Outline outline_of(const Room& room) {
-  Outline outline;
-  for (const Card& card : room.cards) {
-    outline.widest = std::max(outline.widest, card.free);
-    if (card.free == card.size) ++outline.empty_cards;
-  }
-  return outline;
-}
-
 // Keeps back, in `room`, the part of a claimant's hold that its victims do not still occupy.
 void keep_for(int claimant, const Fleet::Host& host, Room& room) {
   Room held = host.whole;
@@ -110,6 +101,20 @@ void Fleet::reserve(std::span<const int> nodes) {
   for (const int node : reserved_) hosts_[node].reserved = true;
 }
 
+Outline Fleet::outline_of(const Room& room) const {
+  Outline outline;
+  for (const Card& card : room.cards) {
+    outline.widest = std::max(outline.widest, card.free);
+    if (card.free == card.size) {
+      ++outline.empty_cards;
+    } else if (card.free > 0) {
+      const bool for_all = groups_share_cards_ || card.group < 0;
+      outline.sharers |= for_all ? ~std::uint64_t{0} : Outline::bit_of(card.group);
+    }
+  }
+  return outline;
+}
+
 void Fleet::refresh(int node) {
   count_if_free(node, -1);
   Host& host = hosts_[node];
@@ -124,6 +129,7 @@ void Fleet::refresh(int node) {
   host.future = future_without(node, [](const Resident&) { return false; });
   host.open = settled ? host.future : open_to(node, std::numeric_limits<int>::max());
   open_[node] = outline_of(host.open);
+  if (host.residents.empty()) open_[node].empty_shape = host.shape;
   const auto gives_way = [](const Resident& resident) { return resident.tenancy.yields; };
   bare_[node] = outline_of(yields ? future_without(node, gives_way) : host.future);
   count_if_free(node, 1);

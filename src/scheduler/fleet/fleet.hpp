@@ -43,9 +43,15 @@ struct Resident {
 struct Outline {
   std::int16_t widest = 0;  // the most that is free on one card
   std::int16_t empty_cards = 0;
+  int empty_shape = none;  // the node's shape, when nothing is on it
+  // One bit for each group with room on a part-used card. Far-apart groups share a bit.
+  std::uint64_t sharers = 0;
+
+  static std::uint64_t bit_of(int group) { return std::uint64_t{1} << (group % 64); }
 
   [[nodiscard]] bool may_fit(const Need& need) const {
-    return widest >= need.share && (need.cards <= 1 || empty_cards >= need.cards);
+    return widest >= need.share &&
+           (empty_cards >= need.cards || (need.cards == 1 && (sharers & bit_of(need.group)) != 0));
   }
 };
 
@@ -120,10 +126,12 @@ class Fleet {
   [[nodiscard]] std::int64_t free_shapes_version() const { return free_shapes_version_; }
 
  private:
+  [[nodiscard]] Outline outline_of(const Room& room) const;
   void refresh(int node);
   void count_if_free(int node, int sign);
   void loosen(int node);
 
+  bool groups_share_cards_;
   std::vector<Device> devices_;
   std::vector<Host> hosts_;
   std::vector<Outline> open_;

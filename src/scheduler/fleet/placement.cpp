@@ -66,12 +66,16 @@ CardList cards_from(int first, const Search& search, const Room& room) {
 
 std::vector<Vacancy> open_vacancies(const Fleet& fleet, const Search& search) {
   std::vector<Vacancy> vacancies;
+  vacancies.reserve(std::min(fleet.size(), 256));
   std::vector<int> empty_listed(fleet.shapes().size());
   for (int node = 0; node < fleet.size(); ++node) {
-    if (!fleet.open_outline(node).may_fit(*search.need) || !search.may_use(fleet, node)) continue;
-    const Fleet::Host& host = fleet[node];
-    if (host.residents.empty() && ++empty_listed[host.shape] > search.workers) continue;
-    vacancies.push_back({node, &host.open});
+    const Outline outline = fleet.open_outline(node);
+    if (!outline.may_fit(*search.need)) continue;
+    const int shape = outline.empty_shape;
+    if ((shape != none && empty_listed[shape] == search.workers) || !search.may_use(fleet, node))
+      continue;
+    if (shape != none) ++empty_listed[shape];
+    vacancies.push_back({node, &fleet[node].open});
   }
   return vacancies;
 }

@@ -23,7 +23,10 @@ bool lists(const std::vector<int>& cards, std::size_t card) {
 
 }  // namespace
 
-Fleet::Fleet(const Pool& pool) : open_(pool.nodes.size()), bare_(pool.nodes.size()) {
+Fleet::Fleet(const Pool& pool)
+    : groups_share_cards_(pool.gpu_sharing == GpuSharing::any),
+      open_(pool.nodes.size()),
+      bare_(pool.nodes.size()) {
   for (const Node& node : pool.nodes) {
     Host& host = hosts_.emplace_back();
     host.condition.node = node.name;
@@ -63,10 +66,9 @@ std::optional<Time> Fleet::inspect(Time now) {
       if (lists(condition.faulty, i) || lists(condition.excluded, i)) card.free = 0;
     }
     if (host.alive) capacity_ += {host.whole.free_gpus(), host.whole.cpus, host.whole.memory};
-    host.shape = none;
+    host.shape = host.in_service ? count_in(shapes_, host.whole) : none;
+    open_[node].empty_cards = none;  // it has not been counted in the new shapes
     refresh(node);
-    if (host.in_service) host.shape = count_in(shapes_, host.whole);
-    count_if_free(node, 1);
   }
   capacity_ = least(capacity_, Resources::unlimited());
   forgotten_ = loosenings() + 1;

@@ -4,7 +4,7 @@ namespace tenure::scheduler {
 namespace {
 
 std::optional<Hold> behind_express_head(const State& state, const PoolState& pool,
-                                        const Verdict& verdict, const Ask& ask) {
+                                        const Verdict& verdict, const Traits& ask) {
   const std::int64_t own = verdict.applicant.express;
   const auto is_ahead = [&](int head) {
     return head != none && (own == 0 || state.works[head].progress.express < own);
@@ -19,7 +19,7 @@ std::optional<Hold> behind_express_head(const State& state, const PoolState& poo
 }
 
 std::optional<Hold> behind_starving(const State& state, const PoolState& pool,
-                                    const Verdict& verdict, const Ask& ask) {
+                                    const Verdict& verdict, const Traits& ask) {
   if (verdict.applicant.express != 0 || verdict.standing == Standing::spot) return std::nullopt;
   const auto is_older = [&](int holder) {
     return holder != none &&
@@ -53,43 +53,42 @@ int closeness(const Verdict& verdict) {
 
 }  // namespace
 
-Verdict judge(State& state, const Applicant& applicant, int option_index) {
+Verdict judge(State& state, const Applicant& applicant, int option) {
   Line& line = state.lines[applicant.line];
-  const Ask& ask = line.ask;
-  Option& option = line.options[option_index];
+  if (const auto hold = barred(state, line, line.options[option])) {
+    return {.applicant = applicant, .bid = &line.options[option], .hold = hold};
+  }
+  return appraise(state, applicant, line.options[option]);
+}
+
+Verdict appraise(const State& state, const Applicant& applicant, Bid& bid) {
+  const Traits& ask = bid.ask;
   const PoolState& pool = state.pools[ask.pool];
-  Verdict verdict{.applicant = applicant, .option = option_index};
+  Verdict verdict{.applicant = applicant, .bid = &bid, .allowed = true};
 
-  // 1. Its limits.
-  verdict.hold = barred(state, line, option);
-  if (verdict.hold) return verdict;
-  verdict.allowed = true;
-
-  // 2. Whose GPUs it would run on.
-  verdict.account = account_for(pool, pool.books, ask, option.charge);
+  // 1. Whose GPUs it would run on.
+  verdict.account = account_for(pool, pool.books, ask, bid.charge);
+  const bool shares_cards = state.settings(pool).gpu_sharing == GpuSharing::any;
   bool on_loan = false;
   if (verdict.account == none) {
     verdict.standing = Standing::spot;
-  } else if (const Account& account = pool.books[verdict.account];
-             account.within_min(option.charge)) {
+  } else if (const Account& account = pool.books[verdict.account]; account.within_min(bid.charge)) {
     verdict.standing = Standing::within_min;
   } else {
-    verdict.funding = pool.books.funding(verdict.account, option.charge, ask.takes_loans);
-    on_loan =
-        ask.takes_loans && !account.to_borrow(option.charge).fits_in(pool.books.commons_free());
+    verdict.funding = pool.books.funding(verdict.account, bid.charge, ask.takes_loans);
+    on_loan = shares_cards && ask.takes_loans &&
+              !account.to_borrow(bid.charge).fits_in(pool.books.commons_free());
   }
 
-  // 3. Room.
+  // 2. Room.
   Search& search = verdict.search;
-  search = {.need = &option.need,
-            .workers = ask.workers,
-            .alone = on_loan || state.settings(pool).gpu_sharing != GpuSharing::any};
+  search = {.need = &bid.need, .workers = ask.workers, .alone = on_loan || !shares_cards};
   if (ask.time_limit) search.ends = state.now + *ask.time_limit;
   search.passes_reservation = passes_reservation(pool.holds, verdict);
-  verdict.has_room = option.room[search.alone ? 1 : 0].enough(
+  verdict.has_room = bid.room[search.alone ? 1 : 0].enough(
       pool.fleet, search, [&](int node) { return search.open_on(pool.fleet, node); });
 
-  // 4. Who goes first.
+  // 3. Who goes first.
   verdict.hold = behind_express_head(state, pool, verdict, ask);
   if (!verdict.hold) verdict.hold = behind_starving(state, pool, verdict, ask);
   if (verdict.hold) return verdict;
@@ -115,7 +114,7 @@ Verdict judge(State& state, const Applicant& applicant) {
 }
 
 bool waits_for_maintenance(const State& state, const Verdict& verdict) {
-  const PoolState& pool = state.pools[state.lines[verdict.applicant.line].ask.pool];
+  const PoolState& pool = state.pools[verdict.bid->ask.pool];
   if (verdict.has_room || !verdict.search.ends || !pool.service_changes) return false;
   Search search = verdict.search;
   search.passes_reservation = true;

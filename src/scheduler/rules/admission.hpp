@@ -23,11 +23,11 @@ inline Applicant applicant_of(const Work& work) {
   return {work.line, {progress.arrival, progress.submitted, work.slot}, progress.express};
 }
 
-inline Applicant first_in(const State& state, int line) { return {line, state.lines[line].first}; }
+inline Applicant first_in(const Listing& listing) { return {listing.line, listing.first}; }
 
 struct Verdict {
   Applicant applicant;
-  int option = none;
+  const Bid* bid = nullptr;  // null when its line has no options
   std::optional<Hold> hold;  // empty when it can start now
   // The rest is known unless a limit holds it.
   bool allowed = false;
@@ -46,6 +46,8 @@ struct Verdict {
 
 // These change nothing in `state` but what it remembers of earlier searches.
 Verdict judge(State& state, const Applicant& applicant, int option);
+// As if no limit held it. This part needs nothing of its line, so it is quick.
+Verdict appraise(const State& state, const Applicant& applicant, Bid& bid);
 // For the option that comes closest to starting.
 Verdict judge(State& state, const Applicant& applicant);
 

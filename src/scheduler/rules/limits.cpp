@@ -61,7 +61,7 @@ void attach_limits(State& state, Line& line) {
   }
 }
 
-int account_for(const PoolState& pool, const Books& books, const Ask& ask,
+int account_for(const PoolState& pool, const Books& books, const Traits& ask,
                 const Resources& charge) {
   if (ask.tier != Tier::quota) return ask.tier == Tier::spot ? none : pool.on_demand;
   const int kept = ask.workspace ? pool.backlogs[ask.group].workspace_account : none;

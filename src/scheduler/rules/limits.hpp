@@ -45,6 +45,7 @@ inline std::optional<Hold> barred(const State& state, const Line& line, const Op
 }
 
 // The account that new work of this charge would be booked to. None for Spot.
-int account_for(const PoolState& pool, const Books& books, const Ask& ask, const Resources& charge);
+int account_for(const PoolState& pool, const Books& books, const Traits& ask,
+                const Resources& charge);
 
 }  // namespace tenure::scheduler

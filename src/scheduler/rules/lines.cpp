@@ -16,21 +16,22 @@ Ask ask_of(const Catalog& catalog, const Request& request) {
       catalog.site.groups[address.group].order == MemberOrder::least_held ||
       (address.project != none &&
        user_quota(catalog.site.projects[address.project], request.user) != Resources::unlimited());
-  return {.pool = address.pool,
-          .group = address.group,
-          .project = address.project,
-          .queue = address.queue,
-          .workers = request.workers,
-          .tier = request.tier,
-          .workspace = request.kind == Kind::workspace,
-          .takes_loans = !request.protected_.value_or(false),
-          .is_short = request.kind == Kind::job &&
-                      (ends_soon(request.time_limit) || ends_soon(request.expected_run)),
-          .time_limit = request.time_limit,
-          .each = {request.gpus, request.cpus, request.memory},
-          .gpu_memory = request.gpu_memory,
-          .user = user_matters ? request.user : "",
-          .models = request.models};
+  const Traits traits{.pool = address.pool,
+                      .group = address.group,
+                      .queue = address.queue,
+                      .workers = request.workers,
+                      .tier = request.tier,
+                      .workspace = request.kind == Kind::workspace,
+                      .takes_loans = !request.protected_.value_or(false),
+                      .is_short = request.kind == Kind::job && (ends_soon(request.time_limit) ||
+                                                                ends_soon(request.expected_run)),
+                      .time_limit = request.time_limit};
+  return {traits,
+          address.project,
+          {request.gpus, request.cpus, request.memory},
+          request.gpu_memory,
+          user_matters ? request.user : "",
+          request.models};
 }
 
 Line line_for(State& state, const Ask& ask) {
@@ -41,6 +42,11 @@ Line line_for(State& state, const Ask& ask) {
     line.options = *std::move(options);
   } else {
     line.forbidden = options.error().message;
+  }
+  for (int index = 0; Option & option : line.options) {
+    option.ask = ask;
+    option.option = index++;
+    option.holdings = line.holdings;
   }
   measure_options(state, line);
   return line;
@@ -53,13 +59,20 @@ Ticket ticket_of(const Work& work) {
 void count_waiting(State& state, const Work& work, int change) {
   Line& line = state.lines[work.line];
   Backlog& backlog = state.pools[line.ask.pool].backlogs[line.ask.group];
-  if (line.waiting == 0) backlog.lines.push_back(work.line);
   line.waiting += change;
-  if (line.waiting == 0) std::erase(backlog.lines, work.line);
   if (work.tier() == Tier::quota) {
     backlog.by_urgency[std::to_underlying(work.request->urgency)] += change;
   }
-  line.first = line.standard.empty() ? Ticket{} : *line.standard.begin();
+  for (Option& option : line.options) {
+    if (line.waiting == 0) {
+      backlog.listings.remove(std::exchange(option.listing, none));
+      continue;
+    }
+    if (option.listing == none)
+      option.listing = backlog.listings.add({.line = work.line, .bid = option});
+    backlog.listings[option.listing].first =
+        line.standard.empty() ? Ticket{} : *line.standard.begin();
+  }
 }
 
 // Spot and on-demand work may wait only so long, which may be no time at all.

@@ -90,7 +90,7 @@ Result<std::vector<Option>> options_for(const Catalog& catalog, const Fleet& fle
   TRY(check_access(catalog, ask));
   const std::span<const Device> devices = fleet.devices();
   Need need{.cpus = ask.each.cpus, .memory = ask.each.memory, .group = ask.group};
-  if (!ask.each.gpus) return std::vector{Option{.charge = ask.each * ask.workers, .need = need}};
+  if (!ask.each.gpus) return std::vector{Option{{.charge = ask.each * ask.workers, .need = need}}};
   const std::string& pool = catalog.site.pools[ask.pool].name;
   if (devices.empty()) {
     return fail(Fault::refused, "it asks for {}, and pool {} has no GPUs.",
@@ -124,7 +124,7 @@ Result<std::vector<Option>> options_for(const Catalog& catalog, const Fleet& fle
     need.share = static_cast<int>(share.value);
     need.kinds = std::move(kinds);
     const Resources each{share * need.cards, need.cpus, need.memory};
-    options.push_back({.charge = each * ask.workers, .need = need});
+    options.push_back({{.charge = each * ask.workers, .need = need}});
   }
   return options;
 }

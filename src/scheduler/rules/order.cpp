@@ -17,36 +17,48 @@ bool is_best_match(const Fleet& fleet, const Need& need) {
 
 }  // namespace
 
-Precedence precedence_of(const State& state, const Entry& entry, std::int64_t arrival,
+Precedence precedence_of(const State& state, const Bid& bid, std::int64_t arrival,
                          bool min_contested) {
-  const Line& line = state.lines[entry.line];
-  const Fleet& fleet = state.pools[line.ask.pool].fleet;
-  return {.lowness = -state.site().queues[line.ask.queue].priority,
-          .leaves_min_to_long_work = min_contested && line.ask.is_short,
-          .poor_match = !is_best_match(fleet, line.options[entry.option].need),
-          .held_by_user = line.holdings == none ? MilliGpu{} : state.meters[line.holdings].use.gpus,
+  return {.lowness = -state.site().queues[bid.ask.queue].priority,
+          .leaves_min_to_long_work = min_contested && bid.ask.is_short,
+          .poor_match = !is_best_match(state.pools[bid.ask.pool].fleet, bid.need),
+          .held_by_user = bid.holdings == none ? MilliGpu{} : state.meters[bid.holdings].use.gpus,
           .arrival = arrival,
-          .option = entry.option};
+          .option = bid.option};
 }
 
-int backlog_of(const PoolState& pool, int group) {
-  const auto& waiting = pool.backlogs[group].by_urgency;
+Ranks::Ranks(const State& state, const PoolState& pool, Standing standing) : pool_(pool) {
+  if (standing != Standing::borrowing) return;
+  weights_ = &state.settings(pool).ranking;
+  for (int group = 0; group < std::ssize(pool.backlogs); ++group) {
+    longest_backlog_ = std::max(longest_backlog_, backlog_of(group));
+  }
+}
+
+Precedence Ranks::between_groups(int group, const Precedence& within) const {
+  return {.lowness = within.lowness,
+          .rank = weights_ == nullptr ? 0 : -score_of(group),
+          .poor_match = within.poor_match,
+          .arrival = within.arrival};
+}
+
+int Ranks::backlog_of(int group) const {
+  const auto& waiting = pool_.backlogs[group].by_urgency;
   return std::accumulate(waiting.begin(), waiting.end(), 0);
 }
 
-double score_of(const State& state, const PoolState& pool, int group, int longest_backlog) {
-  const auto& waiting = pool.backlogs[group].by_urgency;
+double Ranks::score_of(int group) const {
+  const auto& waiting = pool_.backlogs[group].by_urgency;
   constexpr int critical = std::to_underlying(Urgency::critical);
   int most_urgent = critical;
   while (most_urgent > 0 && waiting[most_urgent] == 0) --most_urgent;
 
-  const std::vector<bool>& repaid = pool.tabs[group].repaid;
+  const std::vector<bool>& repaid = pool_.tabs[group].repaid;
   const double repayment = repaid.empty() ? 1
                                           : static_cast<double>(std::ranges::count(repaid, true)) /
                                                 static_cast<double>(repaid.size());
-  const Ranking& weights = state.settings(pool).ranking;
-  return weights.urgency * (most_urgent / double{critical}) + weights.repayment * repayment +
-         weights.backlog * (backlog_of(pool, group) / std::max<double>(longest_backlog, 1));
+  return weights_->urgency * (most_urgent / double{critical}) + weights_->repayment * repayment +
+         weights_->backlog * (backlog_of(group) / static_cast<double>(longest_backlog_));
 }
 
 }  // namespace tenure::scheduler

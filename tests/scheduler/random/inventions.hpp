@@ -14,7 +14,9 @@ class Dice {
  public:
   explicit Dice(std::uint64_t seed) : engine_(seed) {}
 
-  int between(int least, int most) { return least + static_cast<int>(engine_() % (most - least + 1)); }
+  int between(int least, int most) {
+    return least + static_cast<int>(engine_() % (most - least + 1));
+  }
   bool percent(int chance) { return between(1, 100) <= chance; }
   template <class T>
   T one_of(std::initializer_list<T> choices) {
@@ -29,13 +31,13 @@ class Dice {
   std::mt19937_64 engine_;
 };
 
-// A few minutes before the plans' windows open.
+// A few minutes before the plans' windows open or close.
 Time start_time();
 
 Site invent_site(Dice& dice);
 // Changes a budget, a cap or a pool's lending. The Mins may come to pass capacity.
 void change_site(Dice& dice, Site& site);
-Request invent_request(Dice& dice, const Site& site);
+Request invent_request(Dice& dice, const Site& site, Time now);
 // Another size for the same request.
 Request resized(Dice& dice, Request request);
 Condition change_condition(Dice& dice, Condition condition, const Node& node, Time now);

@@ -15,7 +15,10 @@ constexpr std::array verbs{"started", "evicting", "evicted", "finished", "failed
 class World {
  public:
   World(std::uint64_t seed, Tally& tally, bool narrate)
-      : dice_(seed), tally_(tally), narrate_(narrate), scheduler_(invent_site(dice_), start_time()) {}
+      : dice_(seed),
+        tally_(tally),
+        narrate_(narrate),
+        scheduler_(invent_site(dice_), start_time()) {}
 
   std::uint64_t run() && {
     const int pause = dice_.one_of({4, 15, 40});
@@ -39,7 +42,8 @@ class World {
 
   void say(std::string_view what, const auto& detail) const {
     if (!narrate_) return;
-    fmt::print("{:5} {} {}\n", (scheduler_.now() - start_time()).count(), what, to_json_text(detail));
+    fmt::print("{:5} {} {}\n", (scheduler_.now() - start_time()).count(), what,
+               to_json_text(detail));
   }
 
   void collect() {
@@ -47,7 +51,8 @@ class World {
     for (const Decision& decision : changes.decisions) {
       Truth& truth = truths_[decision.workload];
       const auto verb = std::to_underlying(decision.verb);
-      digest_ = digest_ * 1'000'003 + decision.workload.value * 8 + verb + scheduler_.now().time_since_epoch().count();
+      digest_ = digest_ * 1'000'003 + decision.workload.value * 8 + verb +
+                scheduler_.now().time_since_epoch().count();
       for (const Seat& seat : decision.placement) {
         digest_ = digest_ * 31 + seat.node.back() + (seat.gpus.empty() ? 0 : 7 * seat.gpus.front());
       }
@@ -108,7 +113,7 @@ class World {
   void act() {
     const int roll = dice_.between(1, 100);
     if (roll <= 66 || promises_.stored().empty()) {
-      submit(invent_request(dice_, scheduler_.site()));
+      submit(invent_request(dice_, scheduler_.site(), scheduler_.now()));
     } else if (roll <= 72) {
       submit_after_dry_run();
     } else if (roll <= 76) {
@@ -146,7 +151,7 @@ class World {
 
   void submit_after_dry_run() {
     decide();
-    const Request request = invent_request(dice_, scheduler_.site());
+    const Request request = invent_request(dice_, scheduler_.site(), scheduler_.now());
     const Explanation dry = scheduler_.dry_run(request).value();
     const auto id = submit(request);
     decide();
@@ -155,7 +160,8 @@ class World {
     if (!id) return require(dry.reason == id.error().message, "the dry run gave another refusal");
     if (dry.outlook == Outlook::fails) return;
     const Explanation real = scheduler_.why(*id).value();
-    require(dry.rule == real.rule && dry.victims == real.victims && dry.guaranteed == real.guaranteed &&
+    require(dry.rule == real.rule && dry.victims == real.victims &&
+                dry.guaranteed == real.guaranteed &&
                 to_json_text(dry.placement) == to_json_text(real.placement),
             "the dry run said '{}', and why says '{}'", dry.reason, real.reason);
   }
@@ -211,7 +217,8 @@ class World {
     const Node& node = dice_.pick(dice_.pick(scheduler_.site().pools).nodes);
     Condition condition{.node = node.name};
     if (dice_.percent(65)) {
-      condition = change_condition(dice_, scheduler_.condition(node.name).value(), node, scheduler_.now());
+      condition =
+          change_condition(dice_, scheduler_.condition(node.name).value(), node, scheduler_.now());
     }
     say("node", condition);
     scheduler_.set_condition(condition).value();
@@ -223,7 +230,8 @@ class World {
     decide();
     const auto records = std::views::values(promises_.stored());
     const std::vector<Workload> stored(records.begin(), records.end());
-    require(to_json_text(stored) == to_json_text(scheduler_.workloads()), "2: a change was not stored");
+    require(to_json_text(stored) == to_json_text(scheduler_.workloads()),
+            "2: a change was not stored");
     const std::string balances = to_json_text(scheduler_.balances());
     say("restart", scheduler_.memory());
     scheduler_ = Scheduler::restore(scheduler_.site(), scheduler_.memory(), stored).value();
@@ -240,7 +248,8 @@ class World {
     memory.pools.clear();
     for (const auto& [id, record] : promises_.stored()) {
       require(record.progress.phase == Phase::waiting, "5: {} neither waits nor ends", id.value);
-      Scheduler alone = Scheduler::restore(scheduler_.site(), memory, std::span(&record, 1)).value();
+      Scheduler alone =
+          Scheduler::restore(scheduler_.site(), memory, std::span(&record, 1)).value();
       alone.decide();
       const Explanation why = alone.why(id).value();
       say("left over", scheduler_.why(id).value());

@@ -1,0 +1,97 @@
+#pragma once
+
+// Live workloads that ask the same form a line. What holds one of them holds all, so only the
+// oldest is judged, and a cycle's cost follows the kinds of request instead of their number.
+
+#include <array>
+#include <bitset>
+#include <set>
+
+#include "scheduler/fleet/search.hpp"
+
+namespace tenure::scheduler {
+
+// What the lanes need to know of a request, besides its size.
+struct Traits {
+  int pool = none;
+  int group = none;
+  int queue = none;
+  int workers = 1;
+  Tier tier = Tier::quota;
+  bool workspace = false;
+  bool takes_loans = false;
+  bool is_short = false;
+  std::optional<Duration> time_limit;
+
+  friend auto operator<=>(const Traits&, const Traits&) = default;
+};
+
+// All of a request that bears on whether it can start.
+struct Ask : Traits {
+  int project = none;
+  Resources each;
+  Bytes gpu_memory;
+  std::string user;  // only where a rule looks at it
+  std::vector<std::string> models;
+
+  friend auto operator<=>(const Ask&, const Ask&) = default;
+};
+
+// Enough to tell whether work has room and funding.
+struct Bid {
+  Traits ask;
+  int option = 0;       // which of its line's
+  int holdings = none;  // the meter of its user's use, where the least held goes first
+  Resources charge;     // of all its workers
+  Need need;
+  std::array<Findings, 2> room;  // when it shares cards, and when it is alone
+};
+
+// Whom waiting work may evict, besides Spot.
+struct Rights {
+  int account = none;
+  bool reclaim = false;
+  bool alone = true;                     // as in its search
+  std::bitset<most_queues> by_priority;  // the queues that it may evict from
+  std::bitset<most_queues> at_floor;     // those of them that can spare no GPUs
+
+  friend bool operator==(const Rights&, const Rights&) = default;
+};
+
+// One way to meet an ask. There are several when its charge depends on the card.
+struct Option : Bid {
+  bool too_big = false;             // it could not start even if nothing ran
+  int listing = none;               // in its group's backlog, while any of its line waits
+  std::array<Findings, 2> cleared;  // by evictions: when it borrows, and when it is within Min
+  std::array<Rights, 2> cleared_by;
+};
+
+struct Ticket {
+  std::int64_t arrival = 0;
+  Time submitted{};
+  int work = none;
+
+  friend auto operator<=>(const Ticket&, const Ticket&) = default;
+};
+
+struct Line {
+  Ask ask;
+  int members = 0;
+  int waiting = 0;                                    // in either lane
+  std::vector<Option> options;                        // lowest charge first
+  boost::container::small_vector<int, 4> meters;      // its limits
+  boost::container::small_vector<int, 2> timetables;  // the plans whose windows it obeys
+  int holdings = none;
+  std::string forbidden;      // why it has no options
+  std::set<Ticket> standard;  // those who wait in the standard lane
+};
+
+// A copy of an option's bid, kept beside its group's others. Each cycle reads all of these, and
+// reading them in order is many times faster than visiting each line.
+struct Listing {
+  int line = none;
+  Ticket first;  // in the standard lane; its work is `none` when nobody is
+  Bid bid;
+};
+
+}  // namespace tenure::scheduler
