@@ -39,9 +39,14 @@ std::vector<int> due(const State& state, Phase phase) {
   return slots;
 }
 
+// Quota work waits on: its deadline was only there to have it looked at as starving.
 void fail_impatient(State& state) {
   for (const int slot : due(state, Phase::waiting)) {
     Work& work = state.works[slot];
+    if (work.tier() == Tier::quota) {
+      set_deadline(state, work, std::nullopt);
+      continue;
+    }
     const auto& auto_queue = work.request->auto_queue;
     std::string why = "On-demand work never queues.";
     if (auto_queue) {
@@ -173,8 +178,7 @@ std::optional<Time> next_deadline(const State& state) {
   };
   if (!state.deadlines.empty()) wake_at(state.deadlines.begin()->first);
   for (const PoolState& pool : state.pools) {
-    for (const auto& time : {pool.service_changes, pool.next_notice, pool.next_starving})
-      wake_at(time);
+    for (const auto& time : {pool.service_changes, pool.next_notice}) wake_at(time);
   }
   for (int plan = 0; plan < std::ssize(state.timetables); ++plan) {
     const std::optional<Time>& changes = state.timetables[plan].changes;

@@ -26,7 +26,7 @@ struct Work {
   std::shared_ptr<const Request> request;
   std::shared_ptr<const Request> next;
   Progress progress;
-  std::optional<Time> deadline;  // of its time limit, or of its stay in the queue
+  std::optional<Time> deadline;  // its time limit, the end of its patience, or when it starves
   bool changed = false;
 
   // While it claims, runs or leaves:
@@ -80,6 +80,10 @@ struct Backlog {
   Slots<Listing> listings;
   int workspace_account = none;
   std::array<int, 4> by_urgency{};  // of the quota tier
+  int spot = 0;
+  // Bounds on the charges of what has been listed since it was last empty.
+  Resources smallest = Resources::unlimited();
+  Resources largest;
 };
 
 // The three ways in which work that has waited long holds up the rest.
@@ -110,6 +114,7 @@ struct PoolState {
   std::vector<Tab> tabs;          // by account
   int on_demand = none;           // its account
   std::vector<Backlog> backlogs;  // by group
+  std::set<int> waiting_groups;   // those with listings, and some that had them
   std::set<Ranked> express;
   std::set<Ranked> unbacked;
   std::set<int> to_rebalance;   // accounts whose use or Min has changed
@@ -120,7 +125,6 @@ struct PoolState {
   ExpressHead head;
   std::optional<Time> service_changes;
   std::optional<Time> next_notice;
-  std::optional<Time> next_starving;
 
   [[nodiscard]] const Books& idle(Nodes nodes) const {
     return nodes == Nodes::in_service ? idle_in_service : idle_as_built;

@@ -6,8 +6,6 @@ import signal
 
 from harness import REPOSITORY, Gate, eventually
 
-LIGHT = ("--cpus", "100m", "--memory", "100Mi")  # so that only GPUs are short
-
 
 def ids(workloads):
     return [workload["id"] for workload in workloads]
@@ -103,7 +101,7 @@ def test_why_and_a_dry_run_explain_a_wait(server):
     server.running("--gpus", 6)
     predicted = server.json("submit", "--gpus", 4, "--dry-run")
     assert len(server.json("list", "--all")) == 1
-    job = server.submit("--gpus", 4, *LIGHT)
+    job = server.submit("--gpus", 4)
     why = server.json("why", job)
     assert (predicted["outlook"], predicted["rule"]) == ("waits", why["rule"])
     assert "--gpus 2" in server.ok("why", job)
@@ -172,7 +170,7 @@ def test_on_demand_starts_now_or_is_refused(server):
 
 def test_views_show_the_work_and_mark_simulated_cards(labs):
     job = labs.running("--project", "pb", "--gpus", 6, "--name", "big")
-    waiting = labs.submit("--project", "pb", "--gpus", 4, "--name", "next", *LIGHT)
+    waiting = labs.submit("--project", "pb", "--gpus", 4, "--name", "next")
     expected = {
         ("list",): rf"{job} +big +pb +admin +running +6 +borrowing",
         ("show", job): r"Command +sleep 600",

@@ -26,8 +26,17 @@ TEST(Why, ListsWhatIsOnOffer) {
   EXPECT_EQ(why.rule, Rule::loan);
   EXPECT_EQ(why.reason,
             "Group vision uses 8.4 of its Min of 8 GPUs, and this needs to borrow 4. "
-            "Only 2 on offer (nlp 0.8 and robotics 1.2).");
+            "On offer is only 2: 0.8 from nlp and 1.2 from robotics.");
   EXPECT_THAT(flags_of(why), ElementsAre("--gpus 2", "--tier spot"));
+}
+
+TEST(Why, ShrinksCpusWithGpusWhereTheyAreShortToo) {
+  Site site = two_labs();
+  site.pools[0].nodes[0].cpus = one_cpu * 16;
+  Lab lab(site);
+  lab.run({.group = "a", .gpus = one_gpu * 6, .cpus = one_cpu * 12});
+  const WorkloadId id = lab.run({.group = "a", .gpus = one_gpu * 4, .cpus = one_cpu * 8});
+  EXPECT_THAT(flags_of(*lab.why(id)), ElementsAre("--gpus 2 --cpus 4"));
 }
 
 TEST(Why, OffersALoanToProtectedWork) {
@@ -36,7 +45,7 @@ TEST(Why, OffersALoanToProtectedWork) {
   const Explanation why =
       *lab.why(lab.run(with(gpus("a", 1), [](Request& it) { it.protected_ = true; })));
   EXPECT_THAT(why.reason, HasSubstr("It is protected, so it takes no loan"));
-  EXPECT_THAT(flags_of(why), Contains("--no-protected"));
+  EXPECT_THAT(flags_of(why), Contains("--unprotected"));
 }
 
 TEST(Why, PointsToAnotherModelOrPool) {

@@ -130,7 +130,7 @@ void set_loan(State& state, Work& work, int lender, const Resources& amount) {
     pool.tabs[lender].debtors.insert(rank_of(work));
     state.changes.loans.push_back(loans.back());
   }
-  if (had_loans == loans.empty() && state.settings(pool).gpu_sharing == GpuSharing::any) {
+  if (had_loans == loans.empty() && pool.fleet.groups_share_cards()) {
     restate(state, work);
   }
 }

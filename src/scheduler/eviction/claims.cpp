@@ -37,7 +37,7 @@ std::optional<std::vector<Berth>> room_for(const State& state, const PoolState& 
       .need = &option_of(state, claimant)->need,
       .workers = claimant.request->workers,
       .alone = !claimant.lenders.empty() || claimant.progress.unbacked.any() ||
-               state.settings(pool).gpu_sharing != GpuSharing::any,
+               !pool.fleet.groups_share_cards(),
       .passes_reservation = claimant.progress.express != 0 ||
                             (claimant.progress.guaranteed && pool.holds.reserved_for_borrower)};
   if (claimant.request->time_limit) search.ends = state.now + *claimant.request->time_limit;
@@ -53,8 +53,8 @@ std::optional<std::vector<Berth>> room_for(const State& state, const PoolState& 
 }
 
 // Whether its berths will be free once those who are to leave have left.
-bool berths_will_clear(const State& state, const PoolState& pool, const Work& claimant) {
-  const bool shared = state.settings(pool).gpu_sharing == GpuSharing::any;
+bool berths_will_clear(const PoolState& pool, const Work& claimant) {
+  const bool shared = pool.fleet.groups_share_cards();
   return std::ranges::all_of(claimant.berths, [&](const Berth& berth) {
     const Room& room = pool.fleet[berth.node].future;
     const auto will_clear = [&](int index) {
@@ -138,7 +138,7 @@ void settle(State& state, PoolState& pool) {
   balance_books(state, pool);
   while (std::exchange(pool.victims_spared, false)) {
     keep_only(state, pool, [&](const Work& claimant) {
-      return may_still_reclaim(state, claimant) && berths_will_clear(state, pool, claimant);
+      return may_still_reclaim(state, claimant) && berths_will_clear(pool, claimant);
     });
     balance_books(state, pool);
   }

@@ -39,24 +39,34 @@ std::optional<Cause> may_evict(const State& state, const Rights& rights, const W
   return Cause::priority;
 }
 
-std::optional<Rights> useful_rights(State& state, const Verdict& verdict) {
-  if (!verdict.only_lacks() || verdict.standing == Standing::spot) return std::nullopt;
-  const PoolState& pool = state.pools[verdict.bid->ask.pool];
-  const bool spot_would_do = pool.spot_running > 0 && verdict.funding == Books::Funding::found;
-  const bool has_victims = verdict.standing == Standing::within_min || spot_would_do;
-  if (!has_victims && state.catalog->preemptible_queues.empty()) return std::nullopt;
+bool any_exposed_work(const State& state, const PoolState& pool) {
+  const auto runs = [&](int queue) { return state.queues[queue].running > 0; };
+  return pool.spot_running > 0 || std::ranges::any_of(state.catalog->preemptible_queues, runs);
+}
+
+bool has_rights(const State& state, const Verdict& verdict) {
+  if (!verdict.only_lacks() || verdict.standing == Standing::spot) return false;
+  if (verdict.standing == Standing::within_min) return true;
+  const bool funded = verdict.funding == Books::Funding::found;
+  if (funded && state.pools[verdict.bid->ask.pool].spot_running > 0) return true;
+  const std::vector<int>& preemptible = state.catalog->preemptible_queues;
+  if (preemptible.empty()) return false;
   const Rights rights = rights_of(state, verdict);
-  const bool outranks_some = std::ranges::any_of(state.catalog->preemptible_queues, [&](int queue) {
+  return std::ranges::any_of(preemptible, [&](int queue) {
     return rights.by_priority[queue] && state.queues[queue].running > 0;
   });
-  if (!has_victims && !outranks_some) return std::nullopt;
+}
+
+std::optional<Rights> useful_rights(State& state, const Verdict& verdict) {
+  if (!has_rights(state, verdict)) return std::nullopt;
+  const Rights rights = rights_of(state, verdict);
   if (verdict.has_room) return rights;
 
   Option& option = state.lines[verdict.applicant.line].options[verdict.bid->option];
   const int which = rights.reclaim ? 1 : 0;
   if (std::exchange(option.cleared_by[which], rights) != rights) option.cleared[which] = {};
   const Search& search = verdict.search;
-  const Fleet& fleet = pool.fleet;
+  const Fleet& fleet = state.pools[option.ask.pool].fleet;
   const auto could_go = [&](const Resident& resident) {
     return resident.tenancy.yields && may_evict(state, rights, state.works[resident.work]);
   };

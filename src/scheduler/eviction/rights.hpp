@@ -6,6 +6,12 @@
 
 namespace tenure::scheduler {
 
+// Whether Spot or a preemptible queue's work runs, without which no borrower can evict.
+bool any_exposed_work(const State& state, const PoolState& pool);
+
+// Whether it only lacks room or a loan, and something runs that it might evict.
+bool has_rights(const State& state, const Verdict& verdict);
+
 // The rights of work that only lacks room or a loan. Empty when it is plain, without looking for
 // victims, that using them would not help.
 std::optional<Rights> useful_rights(State& state, const Verdict& verdict);

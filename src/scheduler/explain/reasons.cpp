@@ -138,10 +138,13 @@ class Reasons {
       return fmt::format("It needs {} of the commons, which has {} free.", in_words(wanted, scarce),
                          number_of(supply, scarce));
     }
-    const std::string need =
-        fmt::format("Group {} uses {} of its Min of {}, and this needs to borrow {}.", group_,
-                    number_of(account().use, scarce), in_words(account().min, scarce),
-                    number_of(wanted, scarce));
+    const std::string use =
+        number_of(account().min, scarce) == "0"
+            ? fmt::format("has a Min of {}", in_words(account().min, scarce))
+            : fmt::format("uses {} of its Min of {}", number_of(account().use, scarce),
+                          in_words(account().min, scarce));
+    const std::string need = fmt::format("Group {} {}, and this needs to borrow {}.", group_, use,
+                                         number_of(wanted, scarce));
     if (!line_.ask.takes_loans) {
       return fmt::format("{} It is protected, so it takes no loan, and the commons has {} free.",
                          need, number_of(supply, scarce));
@@ -149,7 +152,7 @@ class Reasons {
     std::vector<std::string> offers;
     const auto list = [&](std::string_view name, const Resources& offer) {
       const std::string amount = number_of(offer, scarce);
-      if (amount != "0") offers.push_back(fmt::format("{} {}", name, amount));
+      if (amount != "0") offers.push_back(fmt::format("{} from {}", amount, name));
     };
     list("the commons", books.commons_free());
     for (int lender = 0; lender < pool_.on_demand; ++lender) {
@@ -157,7 +160,7 @@ class Reasons {
       list(state_.site().groups[pool_.tabs[lender].group].name, books[lender].offer());
     }
     if (offers.empty()) return need + " Nothing is on offer.";
-    return fmt::format("{} Only {} on offer ({}).", need, number_of(supply, scarce),
+    return fmt::format("{} On offer is only {}: {}.", need, number_of(supply, scarce),
                        some_of(offers));
   }
 

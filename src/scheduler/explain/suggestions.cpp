@@ -47,7 +47,25 @@ class Suggester {
     }
     for (const MilliGpu gpus : sizes) {
       if (suggest("--gpus " + to_text(gpus), [&](Request& it) { it.gpus = gpus; })) return;
+      if (smaller_all_round(gpus)) return;
     }
+  }
+
+  // CPU and memory are mostly asked for in proportion to GPUs, and may be what is short.
+  bool smaller_all_round(MilliGpu gpus) {
+    constexpr std::int64_t mebibyte = 1 << 20;
+    const MilliCpu cpus = request_.cpus.scaled(gpus.value, request_.gpus.value);
+    const Bytes memory{request_.memory.scaled(gpus.value, request_.gpus.value).value / mebibyte *
+                       mebibyte};
+    if (!cpus && !memory) return false;
+    std::string flags = "--gpus " + to_text(gpus);
+    if (cpus) flags += " --cpus " + to_text(cpus);
+    if (memory) flags += " --memory " + to_text(memory);
+    return suggest(std::move(flags), [&](Request& it) {
+      it.gpus = gpus;
+      if (cpus) it.cpus = cpus;
+      if (memory) it.memory = memory;
+    });
   }
 
   void fewer_workers() {

@@ -153,9 +153,4 @@ void Fleet::loosen(int node) {
   loosened_.push_back(node);
 }
 
-std::optional<std::span<const int>> Fleet::loosened_since(std::int64_t since) const {
-  if (since < forgotten_) return std::nullopt;
-  return std::span(loosened_).subspan(since - forgotten_);
-}
-
 }  // namespace tenure::scheduler

@@ -82,6 +82,7 @@ class Fleet {
 
   [[nodiscard]] int size() const { return static_cast<int>(hosts_.size()); }
   [[nodiscard]] const Host& operator[](int node) const { return hosts_[node]; }
+  [[nodiscard]] bool groups_share_cards() const { return groups_share_cards_; }
   [[nodiscard]] std::span<const Device> devices() const { return devices_; }
   [[nodiscard]] std::span<const Shape> shapes() const { return shapes_; }
   [[nodiscard]] std::span<const Shape> shapes_as_built() const { return shapes_as_built_; }
@@ -121,7 +122,10 @@ class Fleet {
   // Counts the times that room may have grown, so that a failed search need not be repeated.
   [[nodiscard]] std::int64_t loosenings() const { return forgotten_ + std::ssize(loosened_); }
   // The nodes concerned since that count was `since`. Empty if that is too long ago.
-  [[nodiscard]] std::optional<std::span<const int>> loosened_since(std::int64_t since) const;
+  [[nodiscard]] std::optional<std::span<const int>> loosened_since(std::int64_t since) const {
+    if (since < forgotten_) return std::nullopt;
+    return std::span(loosened_).subspan(since - forgotten_);
+  }
   // Changes whenever a shape gains its first node with all GPUs free, or loses its last.
   [[nodiscard]] std::int64_t free_shapes_version() const { return free_shapes_version_; }
 

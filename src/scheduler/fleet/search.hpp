@@ -54,6 +54,7 @@ class Findings {
     int total = 0;
     if (witness_ != none && suffices(witness_, total)) return true;
     witness_ = none;
+    if (seen_ == fleet.loosenings() && at_most_ < wanted) return false;
 
     if (const auto loosened = fleet.loosened_since(seen_)) {
       total = at_most_;

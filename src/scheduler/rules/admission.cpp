@@ -45,6 +45,11 @@ bool passes_reservation(const Holds& holds, const Verdict& verdict) {
          (verdict.standing == Standing::within_min && holds.reserved_for_borrower);
 }
 
+bool would_take_a_loan(const Books& books, const Verdict& verdict) {
+  return verdict.standing == Standing::borrowing && verdict.bid->ask.takes_loans &&
+         !books[verdict.account].to_borrow(verdict.bid->charge).fits_in(books.commons_free());
+}
+
 int closeness(const Verdict& verdict) {
   if (!verdict.hold) return 4;
   if (verdict.allowed) return verdict.only_lacks() ? 3 : 2;
@@ -62,44 +67,48 @@ Verdict judge(State& state, const Applicant& applicant, int option) {
 }
 
 Verdict appraise(const State& state, const Applicant& applicant, Bid& bid) {
+  Verdict verdict = look_for_room(state, applicant, bid);
+  find_hold(state, verdict);
+  return verdict;
+}
+
+Verdict look_for_room(const State& state, const Applicant& applicant, Bid& bid) {
   const Traits& ask = bid.ask;
   const PoolState& pool = state.pools[ask.pool];
-  Verdict verdict{.applicant = applicant, .bid = &bid, .allowed = true};
-
-  // 1. Whose GPUs it would run on.
-  verdict.account = account_for(pool, pool.books, ask, bid.charge);
-  const bool shares_cards = state.settings(pool).gpu_sharing == GpuSharing::any;
-  bool on_loan = false;
+  Verdict verdict{.applicant = applicant,
+                  .bid = &bid,
+                  .allowed = true,
+                  .account = account_for(pool, pool.books, ask, bid.charge),
+                  .search = {.need = &bid.need, .workers = ask.workers}};
   if (verdict.account == none) {
     verdict.standing = Standing::spot;
-  } else if (const Account& account = pool.books[verdict.account]; account.within_min(bid.charge)) {
+  } else if (pool.books[verdict.account].within_min(bid.charge)) {
     verdict.standing = Standing::within_min;
-  } else {
-    verdict.funding = pool.books.funding(verdict.account, bid.charge, ask.takes_loans);
-    on_loan = shares_cards && ask.takes_loans &&
-              !account.to_borrow(bid.charge).fits_in(pool.books.commons_free());
   }
-
-  // 2. Room.
   Search& search = verdict.search;
-  search = {.need = &bid.need, .workers = ask.workers, .alone = on_loan || !shares_cards};
+  search.alone = !pool.fleet.groups_share_cards() || would_take_a_loan(pool.books, verdict);
   if (ask.time_limit) search.ends = state.now + *ask.time_limit;
   search.passes_reservation = passes_reservation(pool.holds, verdict);
   verdict.has_room = bid.room[search.alone ? 1 : 0].enough(
       pool.fleet, search, [&](int node) { return search.open_on(pool.fleet, node); });
+  return verdict;
+}
 
-  // 3. Who goes first.
+void find_hold(const State& state, Verdict& verdict) {
+  const Traits& ask = verdict.bid->ask;
+  const PoolState& pool = state.pools[ask.pool];
+  if (verdict.standing == Standing::borrowing) {
+    verdict.funding = pool.books.funding(verdict.account, verdict.bid->charge, ask.takes_loans);
+  }
   verdict.hold = behind_express_head(state, pool, verdict, ask);
   if (!verdict.hold) verdict.hold = behind_starving(state, pool, verdict, ask);
-  if (verdict.hold) return verdict;
-
+  if (verdict.hold) return;
   if (!verdict.has_room) {
     verdict.hold = Hold{Rule::room};
   } else if (verdict.funding != Books::Funding::found) {
     verdict.hold =
         Hold{verdict.funding == Books::Funding::lacks_loan ? Rule::loan : Rule::own_loans};
   }
-  return verdict;
 }
 
 Verdict judge(State& state, const Applicant& applicant) {

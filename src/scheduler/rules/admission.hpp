@@ -48,6 +48,9 @@ struct Verdict {
 Verdict judge(State& state, const Applicant& applicant, int option);
 // As if no limit held it. This part needs nothing of its line, so it is quick.
 Verdict appraise(const State& state, const Applicant& applicant, Bid& bid);
+// The two halves of that. The first finds its standing and room, which is where most work stops.
+Verdict look_for_room(const State& state, const Applicant& applicant, Bid& bid);
+void find_hold(const State& state, Verdict& verdict);
 // For the option that comes closest to starting.
 Verdict judge(State& state, const Applicant& applicant);
 

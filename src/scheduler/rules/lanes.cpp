@@ -10,24 +10,46 @@
 namespace tenure::scheduler {
 namespace {
 
-// By standing.
-std::array<std::vector<Contender>, 3> gather(State& state, PoolState& pool) {
-  std::array<std::vector<Contender>, 3> gathered;
-  for (int group = 0; group < std::ssize(pool.backlogs); ++group) {
+// False when it is plain that none of a group's waiting work has this standing.
+bool may_have(const PoolState& pool, int group, Standing standing) {
+  const Backlog& backlog = pool.backlogs[group];
+  if (standing == Standing::spot) return backlog.spot > 0;
+  if (standing == Standing::borrowing || backlog.workspace_account != none) return true;
+  const Account& account = pool.books[group];
+  return account.counted(backlog.smallest).fits_in(excess(account.min, account.use));
+}
+
+// The listings of this standing that have room and funding, or the right to evict for them.
+std::vector<Contender> gather(State& state, PoolState& pool, Standing standing) {
+  const bool may_evict = standing == Standing::within_min || any_exposed_work(state, pool);
+  std::vector<Contender> contenders;
+  for (const int group : pool.waiting_groups) {
+    if (!may_have(pool, group, standing)) continue;
     Slots<Listing>& listings = pool.backlogs[group].listings;
-    // A backlog that has drained must not go on costing what it once did.
-    if (listings.size() > 1 && listings.all_free()) listings = {};
     for (int index = 0; index < listings.size(); ++index) {
       Listing& listing = listings[index];
       if (listing.first.work == none) continue;
-      const Verdict verdict = appraise(state, first_in(listing), listing.bid);
-      if (!is_promising(state, verdict)) continue;
-      std::vector<Contender>& contenders = gathered[std::to_underlying(verdict.standing)];
+      Verdict verdict = look_for_room(state, first_in(listing), listing.bid);
+      if (verdict.standing != standing || (!verdict.has_room && !may_evict)) continue;
+      find_hold(state, verdict);
+      if (verdict.hold && !has_rights(state, verdict)) continue;
       if (contenders.empty() || contenders.back().group != group) contenders.push_back({group});
       contenders.back().listings.push_back(index);
     }
   }
-  return gathered;
+  return contenders;
+}
+
+// Forgets the groups that have nothing waiting any more, so that they cost a cycle nothing.
+void clear_drained_backlogs(PoolState& pool) {
+  std::erase_if(pool.waiting_groups, [&](int group) {
+    Backlog& backlog = pool.backlogs[group];
+    if (!backlog.listings.all_free()) return false;
+    backlog.listings = {};
+    backlog.smallest = Resources::unlimited();
+    backlog.largest = {};
+    return true;
+  });
 }
 
 // The holder of the reservation goes ahead of all others of its standing.
@@ -85,13 +107,12 @@ bool serve_express_lane(State& state, PoolState& pool) {
 }
 
 bool serve_standard_lane(State& state, PoolState& pool) {
-  auto gathered = gather(state, pool);
+  clear_drained_backlogs(pool);
   for (const Standing standing : {Standing::within_min, Standing::borrowing, Standing::spot}) {
     if (serve_reservation(state, pool, standing)) return true;
-    std::vector<Contender>& contenders = gathered[std::to_underlying(standing)];
-    if (contenders.empty()) continue;
+
     // Once work has taken the Min, some of what was within it is borrowing: all is judged again.
-    if (hold_contest(state, pool, standing, std::move(contenders))) return true;
+    if (hold_contest(state, pool, standing, gather(state, pool, standing))) return true;
   }
   return false;
 }

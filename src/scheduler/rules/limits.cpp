@@ -61,13 +61,6 @@ void attach_limits(State& state, Line& line) {
   }
 }
 
-int account_for(const PoolState& pool, const Books& books, const Traits& ask,
-                const Resources& charge) {
-  if (ask.tier != Tier::quota) return ask.tier == Tier::spot ? none : pool.on_demand;
-  const int kept = ask.workspace ? pool.backlogs[ask.group].workspace_account : none;
-  return kept != none && books[kept].within_min(charge) ? kept : ask.group;
-}
-
 Resources ceiling(const PoolState& pool, Nodes nodes, const Ask& ask, const Resources& charge) {
   const Books& idle = pool.idle(nodes);
   const int account = account_for(pool, idle, ask, charge);

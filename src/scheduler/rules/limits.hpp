@@ -45,7 +45,11 @@ inline std::optional<Hold> barred(const State& state, const Line& line, const Op
 }
 
 // The account that new work of this charge would be booked to. None for Spot.
-int account_for(const PoolState& pool, const Books& books, const Traits& ask,
-                const Resources& charge);
+inline int account_for(const PoolState& pool, const Books& books, const Traits& ask,
+                       const Resources& charge) {
+  if (ask.tier != Tier::quota) return ask.tier == Tier::spot ? none : pool.on_demand;
+  const int kept = ask.workspace ? pool.backlogs[ask.group].workspace_account : none;
+  return kept != none && books[kept].within_min(charge) ? kept : ask.group;
+}
 
 }  // namespace tenure::scheduler

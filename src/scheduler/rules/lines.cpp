@@ -60,6 +60,7 @@ void count_waiting(State& state, const Work& work, int change) {
   Line& line = state.lines[work.line];
   Backlog& backlog = state.pools[line.ask.pool].backlogs[line.ask.group];
   line.waiting += change;
+  if (work.tier() == Tier::spot) backlog.spot += change;
   if (work.tier() == Tier::quota) {
     backlog.by_urgency[std::to_underlying(work.request->urgency)] += change;
   }
@@ -68,16 +69,24 @@ void count_waiting(State& state, const Work& work, int change) {
       backlog.listings.remove(std::exchange(option.listing, none));
       continue;
     }
-    if (option.listing == none)
+    if (option.listing == none) {
       option.listing = backlog.listings.add({.line = work.line, .bid = option});
+      state.pools[line.ask.pool].waiting_groups.insert(line.ask.group);
+      backlog.smallest = least(backlog.smallest, option.charge);
+      backlog.largest = most(backlog.largest, option.charge);
+    }
     backlog.listings[option.listing].first =
         line.standard.empty() ? Ticket{} : *line.standard.begin();
   }
 }
 
 // Spot and on-demand work may wait only so long, which may be no time at all.
-std::optional<Time> patience_of(const Work& work) {
-  if (work.tier() == Tier::quota) return std::nullopt;
+std::optional<Time> deadline_in_queue(const State& state, const Work& work) {
+  if (work.tier() == Tier::quota) {
+    const Pool& pool = state.site().pools[state.ask_of(work).pool];
+    const Time starves = work.progress.submitted + pool.reserve_after;
+    return starves > state.now ? std::optional(starves) : std::nullopt;
+  }
   const auto& auto_queue = work.request->auto_queue;
   return work.progress.entered + (auto_queue ? auto_queue->max_wait : Duration::zero());
 }
@@ -106,7 +115,7 @@ void enqueue(State& state, Work& work) {
     state.lines[work.line].standard.insert(ticket_of(work));
   }
   count_waiting(state, work, 1);
-  set_deadline(state, work, patience_of(work));
+  set_deadline(state, work, deadline_in_queue(state, work));
   state.touch(work);
 }
 

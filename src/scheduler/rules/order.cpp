@@ -30,7 +30,7 @@ Precedence precedence_of(const State& state, const Bid& bid, std::int64_t arriva
 Ranks::Ranks(const State& state, const PoolState& pool, Standing standing) : pool_(pool) {
   if (standing != Standing::borrowing) return;
   weights_ = &state.settings(pool).ranking;
-  for (int group = 0; group < std::ssize(pool.backlogs); ++group) {
+  for (const int group : pool.waiting_groups) {
     longest_backlog_ = std::max(longest_backlog_, backlog_of(group));
   }
 }

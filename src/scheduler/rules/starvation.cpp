@@ -17,16 +17,13 @@ bool finds_min_in_use(const PoolState& pool, const Verdict& verdict) {
 // Finds the oldest work for each hold that is free.
 class Candidates {
  public:
-  Candidates(State& state, PoolState& pool) : state_(state), pool_(pool) {}
+  Candidates(State& state, PoolState& pool)
+      : state_(state),
+        pool_(pool),
+        starved_since_(state.now - state.settings(pool).reserve_after) {}
 
   void consider(const Applicant& applicant, Bid& bid) {
-    if (bid.ask.tier != Tier::quota) return;
-    const Time starves = applicant.ticket.submitted + state_.settings(pool_).reserve_after;
-    if (starves > state_.now) {
-      pool_.next_starving = std::min(pool_.next_starving.value_or(starves), starves);
-      return;
-    }
-
+    if (bid.ask.tier != Tier::quota || applicant.ticket.submitted > starved_since_) return;
     const auto is_open = [&](int holder, const std::optional<Verdict>& best) {
       return holder == none && (!best || applicant.ticket < best->applicant.ticket);
     };
@@ -36,7 +33,7 @@ class Candidates {
     const bool for_min = is_open(pool_.holds.own_group, lacks_min) && account.holds({}, bid.charge);
     const bool for_loans = is_open(pool_.holds.borrowers, lacks_loans) &&
                            account.oversize(bid.charge) &&
-                           appraise(state_, applicant, bid).has_room;
+                           look_for_room(state_, applicant, bid).has_room;
     if (!for_room && !for_min && !for_loans) return;
 
     const Verdict verdict = judge(state_, applicant);
@@ -64,6 +61,7 @@ class Candidates {
 
   State& state_;
   PoolState& pool_;
+  Time starved_since_;
   std::optional<Books> without_borrowers_;
 };
 
@@ -89,20 +87,24 @@ void drop_lapsed(State& state, PoolState& pool) {
 
 void review_starvation(State& state, PoolState& pool) {
   drop_lapsed(state, pool);
-  pool.next_starving.reset();
+
   Candidates oldest(state, pool);
   for (const auto& [order, slot] : pool.express) {
     const Work& work = state.works[slot];
     for (Option& option : state.lines[work.line].options)
       oldest.consider(applicant_of(work), option);
   }
-  for (Backlog& backlog : pool.backlogs) {
+  Holds& holds = pool.holds;
+  const bool only_oversize = holds.reservation != none && holds.own_group != none;
+  for (const int group : pool.waiting_groups) {
+    Backlog& backlog = pool.backlogs[group];
+    if (only_oversize && (holds.borrowers != none || !pool.books[group].oversize(backlog.largest)))
+      continue;
     for (int index = 0; index < backlog.listings.size(); ++index) {
       Listing& listing = backlog.listings[index];
       if (listing.first.work != none) oldest.consider(first_in(listing), listing.bid);
     }
   }
-  Holds& holds = pool.holds;
   if (oldest.lacks_min) holds.own_group = oldest.lacks_min->applicant.ticket.work;
   if (oldest.lacks_loans) holds.borrowers = oldest.lacks_loans->applicant.ticket.work;
   if (oldest.lacks_room && renew_reservation(state, pool, *oldest.lacks_room)) {
