@@ -14,6 +14,7 @@ Routes member_routes();
 Routes node_routes();
 Routes openapi_routes();
 Routes policy_routes();
+Routes request_routes();
 Routes sign_in_routes();
 Routes site_routes();
 Routes tenancy_routes();

@@ -10,6 +10,7 @@ Subject catalog_commands();
 Subject login_commands();
 Subject node_commands();
 Subject policy_commands();
+Subject request_commands();
 Subject simulate_commands();
 Subject site_commands();
 Subject tenancy_commands();

@@ -7,14 +7,6 @@
 namespace tenure::site {
 namespace {
 
-Result<int> parse_percent(std::string_view text, int least) {
-  text = trimmed(text);
-  const auto number = parse_integer(text.ends_with('%') ? text.substr(0, text.size() - 1) : text);
-  if (number && *number >= least && *number <= 100) return static_cast<int>(*number);
-  return fail(Fault::invalid, "{} is not a whole percentage from {}% to 100%", in_quotes(text),
-              least);
-}
-
 Result<std::optional<int>> parse_recall_level(std::string_view text) {
   if (text == "never") return std::nullopt;
   auto level = parse_percent(text, 1);
@@ -71,6 +63,14 @@ At first_past_capacity(const scheduler::Site& site, const scheduler::Pool& pool,
 }
 
 }  // namespace
+
+Result<int> parse_percent(std::string_view text, int least) {
+  text = trimmed(text);
+  const auto number = parse_integer(text.ends_with('%') ? text.substr(0, text.size() - 1) : text);
+  if (number && *number >= least && *number <= 100) return static_cast<int>(*number);
+  return fail(Fault::invalid, "{} is not a whole percentage from {}% to 100%", in_quotes(text),
+              least);
+}
 
 Result<scheduler::Lending> compile_lending(const Lender& lender, scheduler::Lending otherwise,
                                            const At& at) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "site/exchange.hpp"
 
 namespace tenure::site {
 namespace {
@@ -127,6 +128,7 @@ Result<scheduler::Site> compile(const SiteFile& file, const SourceLines& lines) 
   TRY(check_entries(file.plans, most_plans, top / "plans"));
   TRY(check_entries(file.groups, most_groups, top / "groups"));
   TRY(check_entries(file.projects, most_projects, top / "projects"));
+  if (file.exchange) TRY(check_exchange(*file.exchange, top / "exchange"));
 
   scheduler::Site site;
   const Names groups = names_of(file.groups);

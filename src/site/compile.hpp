@@ -21,6 +21,7 @@ Result<> check_capacity(const scheduler::Site& site, const SourceLines& lines = 
 Result<scheduler::Pool> compile_pool(const Pool& pool, const Names& groups, const At& at);
 Result<scheduler::Budget> compile_budget(const Budget& budget,
                                          const std::vector<scheduler::Pool>& pools, const At& at);
+Result<int> parse_percent(std::string_view text, int least);
 Result<scheduler::Lending> compile_lending(const Lender& lender, scheduler::Lending otherwise,
                                            const At& at);
 Result<std::vector<scheduler::Project>> compile_projects(const SiteFile& file, const At& top);

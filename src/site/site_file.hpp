@@ -164,6 +164,15 @@ struct PersonalProjects {
 };
 BOOST_DESCRIBE_STRUCT(PersonalProjects, (), (plan, group))
 
+// What one GPU of Min is worth.
+struct Exchange {
+  std::optional<MilliCpu> cpus;
+  std::optional<Bytes> memory;  // goes with the CPUs
+  std::optional<Bytes> storage;
+  std::optional<std::string> share;  // `25%`
+};
+BOOST_DESCRIBE_STRUCT(Exchange, (), (cpus, memory, storage, share))
+
 // The rest is for a live site, which checks it further.
 struct User : Named {
   std::optional<std::string> full_name;
@@ -199,12 +208,13 @@ struct SiteFile {
   std::vector<Group> groups;
   std::vector<Project> projects;
   std::optional<PersonalProjects> personal_projects;
+  std::optional<Exchange> exchange;
   std::vector<Rule> policy;
   std::vector<Grant> grants;
   std::vector<User> users;
 };
 BOOST_DESCRIBE_STRUCT(SiteFile, (),
-                      (pools, queues, plans, groups, projects, personal_projects, policy, grants,
-                       users))
+                      (pools, queues, plans, groups, projects, personal_projects, exchange, policy,
+                       grants, users))
 
 }  // namespace tenure::site

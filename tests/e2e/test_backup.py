@@ -14,6 +14,42 @@ def database_of(kind):
     return databases.new() if kind == "postgres" else None
 
 
+def records(server):
+    return {
+        "export": server.ok("export"),
+        "workloads": server.json("list", "--all"),
+        "ledger": server.json("loans", "--all"),
+        "audit": server.request("GET", "/api/v1/audit").json,
+        "requests": server.json("request", "list", "--all"),
+    }
+
+
+@pytest.mark.parametrize(("source", "target"), list(itertools.product(KINDS, KINDS)))
+def test_a_restored_site_has_the_same_records(serve, tmp_path, source, target):
+    old = serve("--simulated-gpus", "8", database=database_of(source))
+    old.apply(TWO_LABS + "  - {name: 视觉, group: a, parent: pa, per_user: {gpus: 0.5}}\n")
+    borrower = old.running("--project", "pa", "--gpus", 6, "--name", "=1+'\"\\")
+    old.ok("cancel", borrower)
+    old.reaches(borrower, "cancelled")
+    old.ok("request", "storage", "a", "1Ti", "--reason", "данные")
+    old.error("apply", old.site_file("groups: [{name: a, budgets: [{pool: nowhere}]}]"))
+    before = records(old)
+    assert all(before.values()) and len(before["audit"]) > 5
+
+    file = tmp_path / "site.backup"
+    old.ok("backup", file, *old.storage)
+    assert stat.S_IMODE(file.stat().st_mode) == 0o600
+    new = Server(tmp_path / "new", *old.options, database=database_of(target))
+    old.ok("restore", file, *new.storage)
+    new.token = old.token
+    try:
+        assert records(new.start()) == before
+        later = new.submit("--project", "pb", "--gpus", 1, command=["true"])
+        assert later == borrower + 1 and new.run("wait", later).returncode == 0
+    finally:
+        new.close()
+
+
 def restore_in_place(server, file, kind):
     server.stop()
     if kind == "sqlite":

@@ -184,3 +184,23 @@ def test_errors_name_the_cause_and_never_the_password(server):
 def test_the_password_can_be_kept_off_the_command_line(server):
     url = server.database.replace(f":{PASSWORD}", "")
     assert "Saved" in server.ok("backup", "site.backup", "--database", url, PGPASSWORD=PASSWORD)
+
+
+def test_the_project_tree_is_an_ltree_that_follows_a_move(server):
+    def under(name):
+        return databases.sql(
+            server.database,
+            "SELECT p.name, nlevel(p.tree) FROM projects p JOIN projects a ON p.tree <@ a.tree "
+            f"WHERE a.name = '{name}' ORDER BY p.tree",
+        ).split()
+
+    server.apply("""
+projects:
+  - {name: top-1, group: default}
+  - {name: mid, parent: top-1, group: default}
+  - {name: 视觉, parent: mid, group: default}
+""")
+    assert under("top-1") == ["top-1|1", "mid|2", "视觉|3"]
+    server.apply("projects: [{name: mid, parent: default}]")
+    assert under("top-1") == ["top-1|1"]
+    assert under("default") == ["default|1", "mid|2", "视觉|3"]

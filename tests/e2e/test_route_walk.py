@@ -134,6 +134,13 @@ TABLE = {
     "DELETE /projects/{project}/quota": Row(ADMIN),
     "PUT /projects/{project}/quotas/{member}": Row(ADMIN, body={"gpus": 2}),
     "DELETE /projects/{project}/quotas/{member}": Row(ADMIN),
+    # Requests. `group-member` filed the one in the path.
+    "POST /requests": Row(PROJECT_MEMBERS, 201, {"kind": "quota", "project": "work", "gpus": 1}),
+    "GET /requests": Row(USERS),
+    "GET /requests/{request}": Row(GROUP_MEMBERS | MANAGERS),
+    "POST /requests/{request}/approve": Row(ADMIN),
+    "POST /requests/{request}/reject": Row(ADMIN, body={"comment": "No"}),
+    "POST /requests/{request}/withdraw": Row(ADMIN | {"group-member"}),
     # The policy and the audit log.
     "GET /policy": Row(ADMIN),
     "PUT /policy/{permission}": Row(ADMIN, body={"roles": ["user"]}),
@@ -195,6 +202,10 @@ class Walk:
             self.at["id"] = Person(self.server, "owner").submit("work", queue="slow")
         if route.endswith("/demote"):
             self.admin("POST", f"/workloads/{self.at['id']}/promote")
+        if "/requests/" in route:
+            ask = {"kind": "storage", "group": "lab", "storage": "1Ti"}
+            filed = Person(self.server, "group-member").request("POST", "/requests", ask)
+            self.at["request"] = filed.json["id"]
         if route.endswith("/tokens/{id}"):
             self.at["id"] = self.admin("POST", "/users/owner/tokens", {"name": "spare"})["id"]
 

@@ -25,7 +25,8 @@ inline constexpr List groups{"groups", "group"};
 inline constexpr List projects{"projects", "project"};
 inline constexpr List policy{"policy", "policy_rule"};
 inline constexpr List grants{"grants", "grant"};
-// No list, but one entry with an empty name.
+// These two are no lists, but one entry each, with an empty name.
+inline constexpr List exchange{"exchange", "exchange"};
 inline constexpr List personal_projects{"personal_projects", "personal_projects"};
 inline constexpr std::array all{pools, queues, plans, groups, projects, policy, grants};
 }  // namespace lists
