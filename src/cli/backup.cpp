@@ -83,7 +83,8 @@ Result<int> restore(const Arguments& arguments) {
   if (!in.seekg(0)) return fail(Fault::invalid, "{} is read twice, so it cannot be a pipe", file);
 
   const backends::HeldFolder host = TRY(backends::hold_data_folder({.data = data_path(arguments)}));
-  const auto db = TRY(TRY(connector(arguments, host.data))());
+  // The commit checks every reference, which takes long on a large site.
+  const auto db = TRY(TRY(connector(arguments, host.data, std::chrono::hours(1)))());
   store::RowCounts counts;
   TRY(db->transaction([&]() -> Result<> {
     counts = TRY(store::load_backup(*db, in));

@@ -30,9 +30,10 @@ Result<backends::LocalOptions> local_options(const Arguments& arguments) {
     return fail(Fault::invalid, "--simulated-gpus is {}, but takes a whole number from 0 to {}",
                 count, most_simulated_gpus);
   }
-  return backends::LocalOptions{.data = data_path(arguments),
-                                .simulated_gpus = static_cast<int>(gpus),
-                                .may_stand_by = arguments.has("--database")};
+  return backends::LocalOptions{
+      .data = data_path(arguments),
+      .simulated_gpus = static_cast<int>(gpus),
+      .may_stand_by = arguments.has("--database") && !arguments.has("--recover-admin")};
 }
 
 void announce(const backends::Inventory& inventory, const std::string& url,

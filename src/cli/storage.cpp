@@ -1,6 +1,5 @@
 #include "cli/storage.hpp"
 
-#include "store/postgres.hpp"
 #include "store/sqlite.hpp"
 
 namespace tenure::cli {
@@ -11,8 +10,9 @@ std::filesystem::path data_path(const Arguments& arguments) {
 
 std::filesystem::path sqlite_file(const std::filesystem::path& data) { return data / "tenure.db"; }
 
-Result<store::Connector> connector(const Arguments& arguments, const std::filesystem::path& data) {
-  if (const auto url = arguments.find("--database")) return store::postgres(*url);
+Result<store::Connector> connector(const Arguments& arguments, const std::filesystem::path& data,
+                                   std::chrono::seconds patience) {
+  if (const auto url = arguments.find("--database")) return store::postgres(*url, patience);
   return store::sqlite(sqlite_file(data));
 }
 

@@ -3,7 +3,7 @@
 #include <filesystem>
 
 #include "cli/command.hpp"
-#include "store/sql.hpp"
+#include "store/postgres.hpp"
 
 // Where a site is kept, for the commands that open it themselves.
 namespace tenure::cli {
@@ -17,6 +17,7 @@ std::filesystem::path data_path(const Arguments& arguments);
 std::filesystem::path sqlite_file(const std::filesystem::path& data);
 
 // For the database that `--database` names, or else the one in `data`.
-Result<store::Connector> connector(const Arguments& arguments, const std::filesystem::path& data);
+Result<store::Connector> connector(const Arguments& arguments, const std::filesystem::path& data,
+                                   std::chrono::seconds patience = store::usual_patience);
 
 }  // namespace tenure::cli

@@ -80,9 +80,14 @@ Result<> check_pair(store::Connection& db, const DataFolder& folder) {
   const std::optional<Mark> stored = TRY(mark_in(db));
   const bool is_in_folder = db.dialect() == store::Dialect::sqlite;
   if (!own) {
-    // In the usual place, the folder was lost or the first start was cut short.
-    if (!stored || is_in_folder || stored->is_at(folder)) return {};
-    return wrong_folder(*stored, folder);
+    if (!stored || is_in_folder) return {};
+    if (!stored->is_at(folder)) return wrong_folder(*stored, folder);
+    // A first start may have been cut short between the two marks.
+    if (TRY(db.query("SELECT 1 FROM attempts LIMIT 1", {})).empty()) return {};
+    return fail(Fault::conflict,
+                "{} has lost its contents, which say what work has run. Put them back or mount its "
+                "disk. If they are gone for good, use `tenure backup` and `restore`",
+                folder.path);
   }
   if (stored && stored->pairing == own->pairing) return {};
   return fail(Fault::conflict,

@@ -14,8 +14,8 @@ Result<> check_exchange(const Exchange& exchange, const At& at) {
   if (exchange.memory == Bytes{}) return (at / "memory").fail("{}", zero);
   if (exchange.storage == Bytes{}) return (at / "storage").fail("{}", zero);
   if (exchange.cpus.has_value() != exchange.memory.has_value()) {
-    return at.fail(
-        "CPUs are exchanged with their memory, so give both cpus and memory, or neither");
+    return (at / (exchange.cpus ? "cpus" : "memory"))
+        .fail("CPUs are exchanged with their memory, so give both cpus and memory, or neither");
   }
   TRY((at / "share").locate(share_of(exchange)));
   return {};

@@ -164,7 +164,9 @@ def test_a_folder_opens_only_with_its_own_database_wherever_it_is_moved(server):
     assert "another database" in server.error(*serve, server.data)
     assert "another database" in server.error(*serve, server.data, "--database", databases.new())
     assert str(server.data) in server.error(*serve, "other", "--database", server.database)
+    emptied = server.storage
     server.data = server.data.rename(server.folder / "moved")
+    assert "lost its contents" in server.error("serve", "--listen", "127.0.0.1:0", *emptied)
     assert server.start().ok("logs", job) == "kept\n"
 
 
