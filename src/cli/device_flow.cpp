@@ -4,7 +4,6 @@
 #include <thread>
 
 #include "base/text.hpp"
-#include "cli/client.hpp"
 #include "http/discovery.hpp"
 #include "http/url.hpp"
 
@@ -34,6 +33,12 @@ struct Refusal {
 };
 BOOST_DESCRIBE_STRUCT(Refusal, (), (error, error_description))
 
+// Which of these a reply is shows by the fields that it has, so none may take a default.
+template <class Reply>
+Result<Reply> read_as(std::string_view reply) {
+  return from_json_text<Reply>(reply, {.ignore_unknown = true});
+}
+
 Result<std::string> post(const std::string& url, const std::string& form,
                          const http::Fetching& how) {
   const http::Headers headers{{"content-type", "application/x-www-form-urlencoded"}};
@@ -43,7 +48,7 @@ Result<std::string> post(const std::string& url, const std::string& form,
 }
 
 Refusal refusal_in(std::string_view reply) {
-  return read_reply<Refusal>(reply).value_or(Refusal{"its reply is not OpenID Connect's"});
+  return read_as<Refusal>(reply).value_or(Refusal{"its reply is not OpenID Connect's"});
 }
 
 std::unexpected<Error> refused(const Refusal& refusal) {
@@ -70,7 +75,7 @@ Result<platform::OidcProof> approve_in_browser(const platform::OidcClient& clien
   const std::string id = "client_id=" + escape(client.client_id);
   const std::string offer = TRY(
       post(*endpoints.device_authorization_endpoint, id + "&scope=" + escape(client.scope), how));
-  const Result<Grant> grant = read_reply<Grant>(offer);
+  const Result<Grant> grant = read_as<Grant>(offer);
   if (!grant) return refused(refusal_in(offer));
   fmt::print(stderr, "Open {} in a browser, and confirm the code {}\n",
              printable(grant->verification_uri_complete.value_or(grant->verification_uri)),
@@ -83,7 +88,7 @@ Result<platform::OidcProof> approve_in_browser(const platform::OidcClient& clien
   for (const auto end = steady_clock::now() + grant->expires_in; steady_clock::now() < end;) {
     std::this_thread::sleep_for(interval);
     const std::string reply = TRY(post(endpoints.token_endpoint, poll, how));
-    if (auto proof = read_reply<platform::OidcProof>(reply)) return proof;
+    if (auto proof = read_as<platform::OidcProof>(reply)) return proof;
     const Refusal refusal = refusal_in(reply);
     if (refusal.error == "slow_down") {
       interval += usual_interval;

@@ -12,7 +12,7 @@ Result<OidcEndpoints> read_endpoints(const std::string& issuer, const Fetching& 
       issuer + (issuer.ends_with('/') ? "" : "/") + ".well-known/openid-configuration";
   const Response reply = TRY(fetch({.method = "GET", .target = url}, how));
   if (reply.status != 200) return fail(Fault::unavailable, "{} answered {}", url, reply.status);
-  OidcEndpoints found = TRY(from_json_text<OidcEndpoints>(reply.body, as_stored));
+  OidcEndpoints found = TRY(from_json_text<OidcEndpoints>(reply.body, {.ignore_unknown = true}));
   if (found.issuer != issuer) {
     return fail(Fault::unavailable, "it calls itself {}", in_quotes(found.issuer));
   }

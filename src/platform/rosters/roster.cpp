@@ -6,22 +6,25 @@
 #include "base/csv.hpp"
 #include "base/text.hpp"
 #include "platform/identity/unix_accounts.hpp"
+#include "platform/rosters/cells.hpp"
 
 namespace tenure::platform {
 namespace {
 
 using site::MemberRole;
 
-constexpr auto titles = std::to_array<std::string_view>(
-    {"user", "username", "user_name", "login", "full_name", "name", "email", "e_mail",
-     "email_address", "group", "project", "role", "expires_at", "expires", "unix_account"});
+constexpr auto titles =
+    std::to_array<std::string_view>({"user", "username", "user_name", "login", "full_name", "name",
+                                     "email", "e_mail", "email_address", "group", "project", "role",
+                                     "expires_at", "expires", "expiry", "unix_account"});
 
 // The cell under any of these titles, which all mean the same.
 Result<std::optional<std::string>> cell(const CsvRow& row,
                                         std::initializer_list<std::string_view> synonyms) {
   std::optional<std::string> found;
   for (const std::string_view title : synonyms) {
-    const std::string& text = row.cells.at(std::ranges::find(titles, title) - titles.begin());
+    const std::string text =
+        on_one_line(row.cells.at(std::ranges::find(titles, title) - titles.begin()));
     if (text.empty()) continue;
     if (found && found != text) {
       return fail(Fault::invalid, "two columns give the {}, as {} and {}; keep one of them",
@@ -40,7 +43,7 @@ Result<RosterEntry> entry_of(const CsvRow& row, const RosterOptions& options) {
   UserChange& details = entry.details;
   details.full_name = TRY(cell(row, {"full_name", "name"}));
   details.email = TRY(cell(row, {"email", "e_mail", "email_address"}));
-  details.expires_at = TRY(cell(row, {"expires_at", "expires"}));
+  details.expires_at = TRY(cell(row, {"expires_at", "expires", "expiry"})).transform(year_first);
   details.unix_account = TRY(cell(row, {"unix_account"}));
   TRY(changed({.name = entry.user}, details, {}));
   if (details.unix_account) TRY(check_unix_account(*details.unix_account));
