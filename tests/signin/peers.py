@@ -20,14 +20,14 @@ def free_port():
 class Peer:
     def __init__(self, folder):
         self.folder, self.port, self.process = folder, free_port(), None
+        self.log = folder / "peer.log"
 
     def run(self, command, **how):
-        log = self.folder / "peer.log"
-        with log.open("a") as output:
+        with self.log.open("a") as output:
             self.process = subprocess.Popen(command, stdout=output, stderr=output, **how)
 
         def listening():
-            assert self.process.poll() is None, log.read_text()
+            assert self.process.poll() is None, self.log.read_text()
             with socket.socket() as probe:
                 return probe.connect_ex(("127.0.0.1", self.port)) == 0
 
@@ -76,7 +76,8 @@ class Slapd(Peer):
             self.add(f"ou={unit},", objectClass="organizationalUnit", ou=unit)
 
     def start(self):
-        self.run(self.command)
+        libraries = next(PEERS.glob("slapd/usr/lib/*/libslapi*")).parent
+        self.run(self.command, env={"LD_LIBRARY_PATH": libraries})
 
     def tool(self, name, *words, text=None):
         login = ["-x", "-H", self.url, "-D", self.ADMIN, "-w", "directory-secret"]

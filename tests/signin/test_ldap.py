@@ -59,7 +59,7 @@ def test_wrong_passwords_and_odd_names_are_refused_alike(site, ldap):
     tries += [(name, "ada-in-ldap") for name in ["*", "ad*", "ada)(uid=*", "ａｄａ", "ada\0"]]
     replies = [sign_in(server, *each) for each in tries]
     assert {(r.status, r.json["detail"]) for r in replies} == {(401, "the name or the password is wrong")}
-    assert len([e for e in audited(server, "signInWithPassword") if "refusal" in e]) == len(tries)
+    assert len([e for e in audited(server, "signInWithPassword") if e["outcome"] == "refused"]) == len(tries)
     assert sign_in(server, "ada").status == 201
 
 

@@ -39,7 +39,7 @@ def present(server, proof):
 def refusal(server, proof, status=401):
     reply = present(server, proof)
     assert reply.status == status, reply.text
-    assert audited(server, "signInWithOidc")[-1]["refusal"] == reply.json["detail"]
+    assert audited(server, "signInWithOidc")[-1]["reason"] == reply.json["detail"]
     return reply.json["detail"]
 
 
@@ -53,7 +53,12 @@ def claims_of(proof):
 
 
 def login(server, oidc, **answers):
+    def polls():
+        return oidc.log.read_text().count("authorization_pending")
+
+    earlier = polls()
     process = Desk(server).spawn("login", server.url)
+    eventually(lambda: polls() > earlier, "the client to be told to wait")
     oidc.approve(re.match(r"Open (\S+) in a browser", process.stderr.readline())[1], "s1", **answers)
     return "".join(process.communicate(timeout=PATIENCE))
 

@@ -30,4 +30,9 @@ const provider = new Provider(`http://127.0.0.1:${port}`, {
   ttl: { IdToken: (context, token) => claimsOf(token.available.sub).token_seconds ?? 600 },
   findAccount: (context, sub) => ({ accountId: sub, claims: () => ({ ...claimsOf(sub), sub }) }),
 });
+provider.use(async (context, next) => {
+  await next();
+  if (context.body?.device_code) context.body.interval = 1; // in place of five seconds
+  if (context.body?.error) console.log(context.body.error);
+});
 provider.listen(Number(port), "127.0.0.1");
