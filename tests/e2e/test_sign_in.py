@@ -54,7 +54,8 @@ def test_a_terminal_does_not_show_the_password(server):
     os.close(terminal)
 
 
-def test_sign_ins_and_failures_are_audited_and_secrets_are_not_stored(server):
+def test_sign_ins_and_failures_are_audited_and_secrets_are_not_stored(sqlite_server):
+    server = sqlite_server
     token = add_local_user(server, "ada")
     wrong, unknown = sign_in(server, "ada", "incorrect horse"), sign_in(server, "hunter2")
     assert (wrong.status, wrong.text) == (401, unknown.text)

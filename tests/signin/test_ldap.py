@@ -140,8 +140,9 @@ def test_a_directory_that_is_down_costs_no_attempts(site, ldap):
     assert sign_in(server, "ada").status == 201
 
 
-def test_a_directory_that_hangs_holds_up_nothing_else(site, ldap):
-    server = site(settings(ldap))
+@pytest.mark.parametrize("url", ["url", "secure_url"])
+def test_a_directory_that_hangs_holds_up_nothing_else(site, ldap, certificates, url):
+    server = site(settings(ldap, getattr(ldap, url), ca_file=certificates.ca))
     ldap.process.send_signal(signal.SIGSTOP)
     with ThreadPoolExecutor(40) as pool:
         try:

@@ -33,6 +33,6 @@ const provider = new Provider(`http://127.0.0.1:${port}`, {
 provider.use(async (context, next) => {
   await next();
   if (context.body?.device_code) context.body.interval = 1; // in place of five seconds
-  if (context.body?.error) console.log(context.body.error);
 });
+provider.on("grant.error", (context, error) => console.log(error.error));
 provider.listen(Number(port), "127.0.0.1");
