@@ -24,10 +24,13 @@ Result<std::vector<Entry>> select(const Read& read, List list, const EntryFilter
   store::Values values{std::string(list.key), filter.after.value_or(0), size,
                        containing(filter.search.value_or(""))};
   values.insert(values.end(), more.begin(), more.end());
+  // Someone who sees few entries should start from their memberships. A sum has no index, so it
+  // keeps the database from going through every entry in order instead.
+  const bool sees_all = TRY(holds(read, read.caller, {read.access.permission.name}));
   const std::string sql = fmt::format(
-      "SELECT e.id, e.record FROM {} WHERE e.list = $1 AND e.id > $2 "
-      "AND lower(e.name) LIKE lower($4) ESCAPE '!' {} ORDER BY e.id LIMIT $3",
-      from, where);
+      "SELECT e.id, e.record FROM {0} WHERE e.list = $1 AND {1} > $2 "
+      "AND lower(e.name) LIKE lower($4) ESCAPE '!' {2} ORDER BY {1} LIMIT $3",
+      from, sees_all ? "e.id" : "e.id + 0", where);
   std::vector<Entry> entries;
   for (const store::Row& row : TRY(read.db.query(sql, values))) {
     entries.push_back({row.integer(0), row.text(1)});
@@ -68,10 +71,10 @@ Result<std::vector<Entry>> list_entries(const Read& read, List list, const Proje
   const std::string reach = TRY(within_reach(read, read.caller, read.access.permission,
                                              {.project = "j.name", .group = "j.group_name"}, "$5"));
   const std::string where = fmt::format(
-      "AND j.id = e.id AND {} AND $6 IN ('', j.group_name) AND $7 IN ('', j.owner) AND ($8 = '' OR "
+      "AND {} AND $6 IN ('', j.group_name) AND $7 IN ('', j.owner) AND ($8 = '' OR "
       "j.id IN (SELECT p.id FROM projects a JOIN projects p ON {} WHERE a.name = $8))",
       reach, store::at_or_under(read.db, "p", "a"));
-  return select(read, list, filter, "projects j CROSS JOIN site_entries e", where,
+  return select(read, list, filter, "site_entries e JOIN projects j ON j.name = e.name", where,
                 {read.caller.name, filter.group.value_or(""), filter.owner.value_or(""),
                  filter.under.value_or("")});
 }
