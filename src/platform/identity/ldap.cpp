@@ -3,6 +3,7 @@
 #include <ldap.h>
 
 #include <algorithm>
+#include <array>
 #include <memory>
 
 #include "base/text.hpp"
@@ -36,6 +37,17 @@ std::string equals(std::string_view attribute, std::string_view value) {
   return filter + ')';
 }
 
+// libldap gives up on a TLS handshake only if the link is asynchronous, but tries a host's other
+// addresses only if it is not. So it becomes so once it is connected.
+int limit_handshake(LDAP* ldap, Sockbuf* socket, LDAPURLDesc* /*url*/, sockaddr* /*address*/,
+                    ldap_conncb* /*self*/) {
+  ber_sockbuf_ctrl(socket, LBER_SB_OPT_SET_NONBLOCK, LBER_OPT_ON);
+  return ldap_set_option(ldap, LDAP_OPT_CONNECT_ASYNC, LDAP_OPT_ON);
+}
+
+constexpr ldap_conncb on_connect{.lc_add = limit_handshake,
+                                 .lc_del = [](LDAP*, Sockbuf*, ldap_conncb*) {}};
+
 class Link {
  public:
   explicit Link(const LdapSettings& settings) : settings_(settings) {}
@@ -54,6 +66,7 @@ class Link {
     ldap_set_option(ldap_, LDAP_OPT_REFERRALS, LDAP_OPT_OFF);
     ldap_set_option(ldap_, LDAP_OPT_NETWORK_TIMEOUT, &patience);
     ldap_set_option(ldap_, LDAP_OPT_TIMEOUT, &patience);
+    ldap_set_option(ldap_, LDAP_OPT_CONNECT_CB, &on_connect);
     ldap_set_option(ldap_, LDAP_OPT_X_TLS_REQUIRE_CERT, &demand);
     if (settings_.ca_file) {
       ldap_set_option(ldap_, LDAP_OPT_X_TLS_CACERTFILE, settings_.ca_file->c_str());
