@@ -12,6 +12,19 @@ inline bool may_be_evicted(const State& state, const Work& work) {
          state.site().queues[state.ask_of(work).queue].preemptible;
 }
 
+inline Loss loss_of(const State& state, const Work& work) {
+  constexpr double cpus_per_gpu = 1000;  // so that they only tell apart work without GPUs
+  Loss loss{.size = static_cast<double>(work.charge.gpus.value) +
+                    static_cast<double>(work.charge.cpus.value + 1) / cpus_per_gpu,
+            .started = work.progress.started};
+  if (work.tier() == Tier::spot) {
+    loss.kind = Loss::Kind::spot;
+  } else if (state.site().queues[state.ask_of(work).queue].deserved == MilliGpu{}) {
+    loss.kind = Loss::Kind::victim_queue;
+  }
+  return loss;
+}
+
 inline Tenancy tenancy_of(const State& state, const Work& work) {
   Tenancy tenancy{.claimant = work.claimant, .on_loan = !work.lenders.empty()};
   if (work.request->time_limit) tenancy.ends = work.progress.started + *work.request->time_limit;
@@ -20,7 +33,7 @@ inline Tenancy tenancy_of(const State& state, const Work& work) {
     return tenancy;
   }
   tenancy.stay = work.doomed() ? Stay::doomed : Stay::running;
-  tenancy.yields = may_be_evicted(state, work);
+  if (may_be_evicted(state, work)) tenancy.yields = loss_of(state, work);
   return tenancy;
 }
 

@@ -13,14 +13,18 @@ class Clearing {
   explicit Clearing(Trial& trial) : trial_(trial) {}
 
   bool run() {
-    for (const int node : trial_.nodes()) consider(node);
+    for (const int node : trial_.nodes()) glance_at(node);
     while (!trial_.has_room() && !cheapest_.empty()) {
-      const int node = cheapest_.top().second;
+      const auto [price, node, considered] = cheapest_.top();
       cheapest_.pop();
+      if (!considered) {
+        consider(node);
+        continue;
+      }
       const Subset subset = for_one_more(node);
       if (!subset.found()) continue;
-      if (!cheapest_.empty() && subset.price > cheapest_.top().first) {
-        cheapest_.emplace(subset.price, node);
+      if (!cheapest_.empty() && subset.price > cheapest_.top().price) {
+        cheapest_.push({subset.price, node, true});
         continue;
       }
       for (Candidate* victim : subset.members) trial_.take(*victim);
@@ -30,7 +34,31 @@ class Clearing {
   }
 
  private:
-  using Priced = std::pair<double, int>;
+  // A node, at a price that one more worker there cannot beat. The price is refined each time that
+  // the node comes first, so most nodes are never searched.
+  struct Priced {
+    double price = 0;
+    int node = none;
+    bool considered = false;
+
+    friend auto operator<=>(const Priced&, const Priced&) = default;
+  };
+
+  // In thousandths of a GPU.
+  double lacking_on(int node, const Room& room) {
+    const Need& need = *trial_.search().need;
+    const std::int64_t workers = trial_.workers_on(node) + 1;
+    return static_cast<double>(workers * need.cards * need.share - room.free_gpus().value);
+  }
+
+  // As if all that it lacks could be had from its newest resident.
+  void glance_at(int node) {
+    const Fleet::Host& host = trial_.fleet()[node];
+    if (!host.least_loss) return;
+    Loss loss = *host.least_loss;
+    loss.size = std::max(loss.size / trial_.search().workers, lacking_on(node, host.future));
+    cheapest_.push({loss.cost(trial_.now()), node});
+  }
 
   void list_candidates(int node) {
     trial_.candidates_on(node, here_);
@@ -44,17 +72,12 @@ class Clearing {
     return SubsetSearch(trial_, fits, [] { return true; }).among(here_);
   }
 
-  // Queues a node at a price that it cannot beat: that of the GPUs it lacks, were victims
-  // divisible. Most nodes are then never searched.
+  // As if its candidates were divisible.
   void consider(int node) {
-    const int workers = trial_.workers_on(node);
+    if (trial_.workers_on(node) < 0) return;
     list_candidates(node);
-    if (workers < 0 || here_.empty()) return;
-    const Need& need = *trial_.search().need;
-    const MilliGpu free = trial_.taken().empty() ? trial_.fleet()[node].future.free_gpus()
-                                                 : trial_.room_on(node).free_gpus();
-    auto lacking =
-        static_cast<double>(std::int64_t{workers + 1} * need.cards * need.share - free.value);
+    if (here_.empty()) return;
+    double lacking = lacking_on(node, trial_.room_on(node));
     double cheapest_one = here_.front()->price;
     rates_.clear();
     for (const Candidate* each : here_) {
@@ -69,7 +92,7 @@ class Clearing {
       price += rate * std::clamp(lacking, 0.0, gpus);
       lacking -= gpus;
     }
-    if (lacking <= 0) cheapest_.emplace(std::max(price, cheapest_one), node);
+    if (lacking <= 0) cheapest_.push({std::max(price, cheapest_one), node, true});
   }
 
   // A victim with several workers has made room on its other nodes too.

@@ -31,17 +31,10 @@ void spare_all_that_can_be(Trial& trial) {
   }
 }
 
-std::vector<Candidate*> cheapest_first(Trial& trial) {
-  std::vector<Candidate*> candidates;
-  for (Candidate& each : trial.candidates()) candidates.push_back(&each);
-  std::ranges::stable_sort(candidates, {}, &Candidate::cost);
-  return candidates;
-}
-
 // Takes more victims, for their commons, their loans or their own group's Min.
 void raise_funding(Trial& trial, int account) {
   if (trial.terms() != Trial::Terms::impossible) return;
-  for (Candidate* each : cheapest_first(trial)) {
+  for (Candidate* each : trial.cheapest_first()) {
     const bool helps = each->work->account == account || backing_of(*each->work).any();
     if (each->taken || !helps || std::isinf(each->price) || !trial.keeps_floors(*each)) continue;
     trial.take(*each);
@@ -61,7 +54,7 @@ double shared_cost(const Trial& trial, const Candidate& candidate) {
 Subset choose_among_many(Trial& trial, int account) {
   Subset best;
   const auto attempt = [&](auto price_of) {
-    for (Candidate& each : trial.candidates()) each.price = price_of(each);
+    trial.set_prices(price_of);
     if (clear_room(trial)) raise_funding(trial, account);
     if (suffices(trial)) {
       spare_all_that_can_be(trial);
@@ -79,7 +72,8 @@ Subset choose_among_many(Trial& trial, int account) {
     attempt([&](const Candidate& each) { return shared_cost(trial, each); });
   }
   // A mix of the group's guaranteed work with other victims is seldom allowed, so try each alone.
-  if (!best.found() && std::ranges::any_of(trial.candidates(), is_guaranteed)) {
+  if (!best.found() && std::ranges::any_of(trial.cheapest_first(),
+                                           [&](auto* each) { return is_guaranteed(*each); })) {
     constexpr double never = std::numeric_limits<double>::infinity();
     attempt([&](const Candidate& each) { return is_guaranteed(each) ? never : each.cost; });
     attempt([&](const Candidate& each) {
@@ -91,10 +85,10 @@ Subset choose_among_many(Trial& trial, int account) {
 
 Subset choose_victims(Trial& trial, int account) {
   if (suffices(trial)) return {.price = 0};
-  if (trial.candidates().size() > few) return choose_among_many(trial, account);
+  if (trial.has_more_candidates_than(few)) return choose_among_many(trial, account);
   const auto fits = [&] { return trial.has_room(); };
   const auto acceptable = [&] { return suffices(trial) && !trial.evicts_in_vain(); };
-  return SubsetSearch(trial, fits, acceptable).among(cheapest_first(trial));
+  return SubsetSearch(trial, fits, acceptable).among(trial.cheapest_first());
 }
 
 std::optional<EvictionPlan> plan_with(const State& state, const Verdict& verdict,

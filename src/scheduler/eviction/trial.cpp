@@ -5,62 +5,68 @@
 #include "scheduler/budgets/backing.hpp"
 
 namespace tenure::scheduler {
-namespace {
-
-// The work that would be lost, scaled so that any Spot goes before any work in a victim queue, and
-// that before all else.
-double cost_of(const State& state, const Work& victim, Cause cause) {
-  constexpr double scale = 1e24;
-  constexpr double cpus_per_gpu = 1000;  // so that they only tell apart work without GPUs
-  const double size = static_cast<double>(victim.charge.gpus.value) +
-                      static_cast<double>(victim.charge.cpus.value + 1) / cpus_per_gpu;
-  // Starts within one second are told apart by their order.
-  const auto starts_since = static_cast<double>(state.sequence - victim.progress.start_order + 1);
-  const double run = static_cast<double>((state.now - victim.progress.started).count()) +
-                     starts_since / (starts_since + 1e6);
-  if (cause == Cause::spot) return size * run;
-  const bool in_victim_queue =
-      state.site().queues[state.ask_of(victim).queue].deserved == MilliGpu{};
-  return size * run * (in_victim_queue ? scale : scale * scale);
-}
-
-}  // namespace
 
 Trial::Trial(const State& state, const Verdict& verdict, const Rights& rights, bool waits_for_pace)
     : state_(state),
       pool_(state.pools[verdict.bid->ask.pool]),
       verdict_(verdict),
       rights_(rights),
+      looked_at_(fleet().size()),
       candidate_of_(state.works.size(), none),
       workers_on_(fleet().size(), unusable),
       is_stale_(fleet().size()) {
-  const bool lacks_funding = verdict.funding != Books::Funding::found;
   for (int node = 0; node < fleet().size(); ++node) {
+    if (!fleet().bare_outline(node).may_fit(*search().need) || !search().may_use(fleet(), node))
+      continue;
     const Fleet::Host& host = fleet()[node];
-    const bool usable = fleet().bare_outline(node).may_fit(*search().need) &&
-                        search().may_use(fleet(), node) && (waits_for_pace || !host.has_doomed);
-    if (usable) {
-      nodes_.push_back(node);
-      workers_ += workers_on_[node] = search().workers_in(host.future);
-    }
-    if (!usable && !lacks_funding) continue;
-    for (const Resident& resident : host.residents) consider(resident, !usable);
+    if (host.has_doomed && !waits_for_pace) continue;
+    nodes_.push_back(node);
+    const bool may_have_room = host.in_flux || fleet().open_outline(node).may_fit(*search().need);
+    workers_ += workers_on_[node] = may_have_room ? search().workers_in(host.future) : 0;
   }
 }
 
-void Trial::consider(const Resident& resident, bool for_funding_only) {
-  if (!resident.tenancy.yields || candidate_of_[resident.work] != none) return;
-  const Work& work = state_.works[resident.work];
-  const std::optional<Cause> cause = may_evict(state_, rights_, work);
-  if (!cause || (for_funding_only && cause == Cause::spot)) return;
-  const double cost = cost_of(state_, work, *cause);
-  const Candidate candidate{.work = &work, .cause = *cause, .cost = cost, .price = cost};
-  if (!keeps_floors(candidate)) return;
-  candidate_of_[resident.work] = static_cast<int>(candidates_.size());
-  candidates_.push_back(candidate);
+void Trial::look_at(int node) {
+  // Elsewhere, victims are of use only for their commons, loans or Min.
+  const bool usable = workers_on_[node] != unusable;
+  if (looked_at_[node] || (!usable && verdict_.funding == Books::Funding::found)) return;
+  looked_at_[node] = true;
+  for (const Resident& resident : fleet()[node].residents) {
+    if (!resident.tenancy.yields || candidate_of_[resident.work] != none) continue;
+    const Work& work = state_.works[resident.work];
+    const std::optional<Cause> cause = may_evict(state_, rights_, work);
+    if (!cause || (!usable && cause == Cause::spot)) continue;
+    const auto starts_since = static_cast<double>(state_.sequence - work.progress.start_order + 1);
+    const double cost =
+        resident.tenancy.yields->cost(state_.now, starts_since / (starts_since + 1e6));
+    Candidate candidate{.work = &work, .cause = *cause, .cost = cost};
+    if (!keeps_floors(candidate, {})) continue;
+    candidate.price = price_of_(candidate);
+    candidate_of_[resident.work] = static_cast<int>(candidates_.size());
+    candidates_.push_back(candidate);
+  }
+}
+
+bool Trial::has_more_candidates_than(std::size_t count) {
+  for (int node = 0; node < fleet().size() && candidates_.size() <= count; ++node) look_at(node);
+  return candidates_.size() > count;
+}
+
+std::vector<Candidate*> Trial::cheapest_first() {
+  for (int node = 0; node < fleet().size(); ++node) look_at(node);
+  std::vector<Candidate*> candidates;
+  for (Candidate& each : candidates_) candidates.push_back(&each);
+  std::ranges::stable_sort(candidates, {}, &Candidate::cost);
+  return candidates;
+}
+
+void Trial::set_prices(std::function<double(const Candidate&)> price_of) {
+  price_of_ = std::move(price_of);
+  for (Candidate& each : candidates_) each.price = price_of_(each);
 }
 
 void Trial::candidates_on(int node, std::vector<Candidate*>& found) {
+  look_at(node);
   found.clear();
   for (const Resident& resident : fleet()[node].residents) {
     const int index = candidate_of_[resident.work];
@@ -115,7 +121,7 @@ bool Trial::has_room() {
   return workers_ >= search().workers;
 }
 
-bool Trial::keeps_floors(const Candidate& candidate) const {
+bool Trial::keeps_floors(const Candidate& candidate, std::span<Candidate* const> beside) const {
   const Work& victim = *candidate.work;
   if (candidate.cause == Cause::spot) return true;
   const Account& account = pool_.books[victim.account];
@@ -123,7 +129,7 @@ bool Trial::keeps_floors(const Candidate& candidate) const {
   Resources from_group = account.counted(victim.charge);
   Resources largest = from_group;
   MilliGpu from_queue = victim.charge.gpus;
-  for (const Candidate* other : taken_) {
+  for (const Candidate* other : beside) {
     if (other == &candidate) continue;
     const Work& work = *other->work;
     if (work.account == victim.account) {

@@ -2,6 +2,8 @@
 
 // A set of victims under trial for one claimant. It changes nothing in the scheduler.
 
+#include <deque>
+#include <functional>
 #include <span>
 
 #include "scheduler/eviction/rights.hpp"
@@ -21,7 +23,10 @@ class Trial {
   // Without `waits_for_pace`, it keeps off nodes where others' victims still await their notice.
   Trial(const State& state, const Verdict& verdict, const Rights& rights, bool waits_for_pace);
 
-  std::span<Candidate> candidates() { return candidates_; }
+  // Candidates are found only as they are asked for, since most nodes never matter.
+  bool has_more_candidates_than(std::size_t count);
+  std::vector<Candidate*> cheapest_first();  // all of them
+  void set_prices(std::function<double(const Candidate&)> price_of);
   [[nodiscard]] std::span<Candidate* const> taken() const { return taken_; }
   [[nodiscard]] std::span<const int> nodes() const { return nodes_; }  // that evictions may help on
   // Those on `node` that are not taken.
@@ -36,7 +41,9 @@ class Trial {
   bool has_room();
 
   // Whether what is taken from this candidate's group and queue leaves them their Min and deserved.
-  [[nodiscard]] bool keeps_floors(const Candidate& candidate) const;
+  [[nodiscard]] bool keeps_floors(const Candidate& candidate) const {
+    return keeps_floors(candidate, taken_);
+  }
   [[nodiscard]] bool keeps_floors() const;
 
   enum class Terms : std::uint8_t { impossible, borrowing, guaranteed };
@@ -45,6 +52,7 @@ class Trial {
   // Whether some victim would be evicted only to start again at once where it is.
   bool evicts_in_vain();
 
+  [[nodiscard]] Time now() const { return state_.now; }
   [[nodiscard]] const Search& search() const { return verdict_.search; }
   [[nodiscard]] const Fleet& fleet() const { return pool_.fleet; }
   [[nodiscard]] const Resources& charge() const { return verdict_.bid->charge; }
@@ -52,7 +60,9 @@ class Trial {
  private:
   static constexpr int unusable = -1;
 
-  void consider(const Resident& resident, bool for_funding_only);
+  void look_at(int node);
+  [[nodiscard]] bool keeps_floors(const Candidate& candidate,
+                                  std::span<Candidate* const> beside) const;
   void mark_stale(const Candidate& candidate);
   [[nodiscard]] Books books_after() const;
 
@@ -61,7 +71,9 @@ class Trial {
   const Verdict& verdict_;
   const Rights& rights_;
 
-  std::vector<Candidate> candidates_;
+  std::function<double(const Candidate&)> price_of_ = &Candidate::cost;
+  std::deque<Candidate> candidates_;
+  std::vector<bool> looked_at_;    // by node
   std::vector<int> candidate_of_;  // by work
   std::vector<Candidate*> taken_;
   std::vector<int> nodes_;

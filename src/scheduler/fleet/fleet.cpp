@@ -118,20 +118,24 @@ Outline Fleet::outline_of(const Room& room) const {
 void Fleet::refresh(int node) {
   count_if_free(node, -1);
   Host& host = hosts_[node];
-  bool settled = true;
-  bool yields = false;
+  host.in_flux = false;
   host.has_doomed = false;
+  host.least_loss.reset();
   for (const Resident& resident : host.residents) {
-    settled = settled && resident.tenancy.stay == Stay::running;
-    yields = yields || resident.tenancy.yields;
+    host.in_flux = host.in_flux || resident.tenancy.stay != Stay::running;
+    if (const auto& loss = resident.tenancy.yields; loss && !resident.departing()) {
+      host.least_loss = least(host.least_loss.value_or(*loss), *loss);
+    }
     host.has_doomed = host.has_doomed || resident.tenancy.stay == Stay::doomed;
   }
   host.future = future_without(node, [](const Resident&) { return false; });
-  host.open = settled ? host.future : open_to(node, std::numeric_limits<int>::max());
+  host.open = host.in_flux ? open_to(node, std::numeric_limits<int>::max()) : host.future;
   open_[node] = outline_of(host.open);
   if (host.residents.empty()) open_[node].empty_shape = host.shape;
-  const auto gives_way = [](const Resident& resident) { return resident.tenancy.yields; };
-  bare_[node] = outline_of(yields ? future_without(node, gives_way) : host.future);
+  const auto gives_way = [](const Resident& resident) {
+    return resident.tenancy.yields.has_value();
+  };
+  bare_[node] = outline_of(host.least_loss ? future_without(node, gives_way) : host.future);
   count_if_free(node, 1);
 }
 

@@ -7,6 +7,7 @@
 #include <span>
 #include <vector>
 
+#include "scheduler/fleet/loss.hpp"
 #include "scheduler/fleet/room.hpp"
 #include "scheduler/records.hpp"
 #include "scheduler/site.hpp"
@@ -24,9 +25,9 @@ enum class Stay : std::uint8_t {
 struct Tenancy {
   Stay stay = Stay::running;
   int claimant = none;  // whom it leaves for
-  bool yields = false;  // there is work that may evict it
   bool on_loan = false;
-  Time ends = Time::max();  // by its time limit
+  std::optional<Loss> yields;  // if there could be work with the right to evict it
+  Time ends = Time::max();     // by its time limit
 };
 
 struct Resident {
@@ -62,12 +63,14 @@ class Fleet {
     bool in_service = true;  // it takes new work
     bool alive = true;       // it counts as capacity
     bool reserved = false;
+    bool in_flux = false;  // someone departs from it, or claims it
     bool has_doomed = false;
-    int shape = none;  // in `shapes()`, while in service
-    Room built;        // as the site describes it
-    Room whole;        // empty, less the cards that are out of service
-    Room future;       // once all who depart have gone and all claimants have started
-    Room open;         // for a start: free both now and in the future
+    int shape = none;                // in `shapes()`, while in service
+    std::optional<Loss> least_loss;  // of those who yield and are still to be chosen
+    Room built;                      // as the site describes it
+    Room whole;                      // empty, less the cards that are out of service
+    Room future;                     // once all who depart have gone and all claimants have started
+    Room open;                       // for a start: free both now and in the future
     std::vector<Resident> residents;
   };
 
