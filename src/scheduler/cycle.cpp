@@ -126,6 +126,7 @@ bool window_matters(const State& state, int plan) {
 
 void decide(State& state) {
   keep_time(state);
+  for (PoolState& pool : state.pools) reopen_provisional_claims(state, pool);
   // Pools share plans, quotas and queues, so a change in one is a reason to look at all again.
   for (bool changed = true; std::exchange(changed, false);) {
     for (PoolState& pool : state.pools) changed = take_turn(state, pool) || changed;

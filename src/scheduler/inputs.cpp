@@ -25,6 +25,8 @@ Result<std::shared_ptr<const Request>> vet(State& state, Request request) {
 Result<> start_on_demand(State& state, Work& work) {
   PoolState& pool = state.pool_of(work);
   settle(state, pool);
+  // What held up the lanes at the last decision may have room by now.
+  while (serve_express_lane(state, pool)) continue;
   if (serve(state, pool, applicant_of(work))) return {};
   return fail(Fault::refused, "on-demand work starts now or not at all. {}",
               reason_for(state, judge(state, applicant_of(work))));
@@ -37,11 +39,6 @@ void withdraw(State& state, Work& work) {
   } else {
     dequeue(state, work);
   }
-}
-
-bool is_ending(const Work& work) {
-  const auto& notice = work.progress.notice;
-  return notice && (notice->cause == Cause::cancel || notice->cause == Cause::time_limit);
 }
 
 }  // namespace
@@ -94,7 +91,7 @@ void cancel(State& state, Work& work) {
 }
 
 Result<> restart(State& state, Work& work, Request request) {
-  if (is_ending(work)) {
+  if (work.is_ending()) {
     return fail(Fault::conflict, "workload {} is ending; rerun it once it has", work.id.value);
   }
   auto next = TRY(vet(state, std::move(request)));

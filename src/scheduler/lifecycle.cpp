@@ -67,6 +67,7 @@ void seat(State& state, Work& work, Phase phase, std::vector<Berth> berths) {
   if (phase != Phase::running) return;
   ++progress.attempt;
   progress.express = 0;
+  progress.provisional = false;
   report(state, work, Verb::started).placement = progress.placement;
 }
 
@@ -195,6 +196,7 @@ void vacate(State& state, Work& work, bool killed) {
   progress.loans.clear();
   progress.victim_of.reset();
   progress.on_workspace_min = false;
+  progress.provisional = false;
   state.touch(work);
 }
 

@@ -99,8 +99,9 @@ struct Progress {
   MilliGpu charge;              // for each worker
   bool guaranteed = false;
   bool on_workspace_min = false;
-  Resources commons;   // what it draws from the commons
-  Resources unbacked;  // what it has above Min that nobody lends
+  bool provisional = false;  // its claim evicted nobody, and counts on others who leave
+  Resources commons;         // what it draws from the commons
+  Resources unbacked;        // what it has above Min that nobody lends
   std::vector<Loan> loans;
   std::optional<WorkloadId> victim_of;  // whose claim it is to leave for
   std::optional<Notice> notice;
@@ -108,7 +109,7 @@ struct Progress {
 BOOST_DESCRIBE_STRUCT(Progress, (),
                       (phase, submitted, entered, arrival, express, attempt, evictions, requeues,
                        failure, started, start_order, placement, charge, guaranteed,
-                       on_workspace_min, commons, unbacked, loans, victim_of, notice))
+                       on_workspace_min, provisional, commons, unbacked, loans, victim_of, notice))
 
 struct Workload {
   WorkloadId id;

@@ -102,10 +102,8 @@ Result<> Scheduler::move_to_default_queue(WorkloadId id) {
 void Scheduler::finished(WorkloadId id) {
   Work* work = started(*state_, id);
   if (work == nullptr) return;
-  // What a person has asked for since then still stands.
-  if (work->next || (work->progress.notice && work->progress.notice->cause == Cause::cancel)) {
-    return depart(*state_, *work, false);
-  }
+  // An eviction is overtaken by this; a cancel, a rerun or a time limit is not.
+  if (work->next || work->is_ending()) return depart(*state_, *work, false);
   vacate(*state_, *work, false);
   conclude(*state_, *work, Phase::finished);
 }

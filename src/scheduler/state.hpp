@@ -40,6 +40,10 @@ struct Work {
   [[nodiscard]] Phase phase() const { return progress.phase; }
   [[nodiscard]] Tier tier() const { return request->tier; }
   [[nodiscard]] bool is_protected() const { return request->protected_.value_or(false); }
+  [[nodiscard]] bool is_ending() const {
+    const std::optional<Notice>& notice = progress.notice;
+    return notice && (notice->cause == Cause::cancel || notice->cause == Cause::time_limit);
+  }
   [[nodiscard]] bool doomed() const { return claimant != none && phase() == Phase::running; }
 };
 

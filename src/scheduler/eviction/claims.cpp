@@ -33,14 +33,20 @@ void release_victims(State& state, Work& claimant) {
 
 std::optional<std::vector<Berth>> room_for(const State& state, const PoolState& pool,
                                            const Work& claimant) {
-  Search search{
-      .need = &option_of(state, claimant)->need,
-      .workers = claimant.request->workers,
-      .alone = !claimant.lenders.empty() || claimant.progress.unbacked.any() ||
-               !pool.fleet.groups_share_cards(),
-      .passes_reservation = claimant.progress.express != 0 ||
-                            (claimant.progress.guaranteed && pool.holds.reserved_for_borrower)};
+  Search search{.need = &option_of(state, claimant)->need,
+                .workers = claimant.request->workers,
+                .alone = !claimant.lenders.empty() || claimant.progress.unbacked.any() ||
+                         !pool.fleet.groups_share_cards()};
   if (claimant.request->time_limit) search.ends = state.now + *claimant.request->time_limit;
+  // A guarantee that it took by priority opens no nodes to it: its victim would have left in vain.
+  const bool by_priority = std::ranges::any_of(claimant.victims, [&](int slot) {
+    const std::optional<Notice>& notice = state.works[slot].progress.notice;
+    return notice && notice->cause == Cause::priority;
+  });
+  const Standing standing =
+      claimant.progress.guaranteed && !by_priority ? Standing::within_min : Standing::borrowing;
+  search.passes_reservation =
+      passes_reservation(pool.holds, applicant_of(claimant), standing, search.ends);
   std::vector<Vacancy> vacancies = open_vacancies(pool.fleet, search);
   std::map<int, Room> held;
   for (const Berth& berth : claimant.berths) {
@@ -90,6 +96,7 @@ void claim(State& state, const Verdict& verdict, EvictionPlan plan) {
   Work& claimant = state.works[verdict.applicant.ticket.work];
   PoolState& pool = state.pool_of(claimant);
   const bool paced = pool.tabs[verdict.account].lending.pace.has_value();
+  claimant.progress.provisional = plan.victims.empty() && claimant.tier() == Tier::quota;
   for (const Victim& victim : plan.victims)
     set_claimant(state, state.works[victim.work], claimant.slot);
   for (const Victim& victim : in_order_of_notice(state, pool, std::move(plan.victims))) {
@@ -100,6 +107,15 @@ void claim(State& state, const Verdict& verdict, EvictionPlan plan) {
   hold(state, claimant,
        {std::move(plan.berths), verdict.bid->charge, verdict.account, plan.guaranteed});
   pool.claims.push_back(claimant.slot);
+}
+
+void reopen_provisional_claims(State& state, PoolState& pool) {
+  const auto has_come = [&](int slot) {
+    const Work& claimant = state.works[slot];
+    return claimant.progress.provisional && room_for(state, pool, claimant);
+  };
+  if (std::ranges::none_of(pool.claims, has_come)) return;
+  keep_only(state, pool, [](const Work& claimant) { return !claimant.progress.provisional; });
 }
 
 bool start_claimants(State& state, PoolState& pool) {

@@ -9,6 +9,10 @@ namespace tenure::scheduler {
 // Carries out a plan. Victims that are not paced get their notice at once.
 void claim(State& state, const Verdict& verdict, EvictionPlan plan);
 
+// When the room that a provisional claim counts on has come, lets all such claimants wait again, so
+// that the lanes give it out in their own order.
+void reopen_provisional_claims(State& state, PoolState& pool);
+
 // Starts each claimant that has room, where it was held or anywhere else. True if any started.
 bool start_claimants(State& state, PoolState& pool);
 

@@ -115,7 +115,7 @@ std::optional<EvictionPlan> plan_with(const State& state, const Verdict& verdict
 
 }  // namespace
 
-std::optional<EvictionPlan> plan_eviction(State& state, const Verdict& verdict) {
+std::optional<EvictionPlan> plan_eviction(const State& state, const Verdict& verdict) {
   const std::optional<Rights> rights = useful_rights(state, verdict);
   if (!rights) return std::nullopt;
   const PoolState& pool = state.pools[verdict.bid->ask.pool];

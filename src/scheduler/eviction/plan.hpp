@@ -17,6 +17,6 @@ struct EvictionPlan {
 
 // Chooses victims and a placement together, so nobody is evicted for work that would not fit, and
 // no victim could be spared. Empty when it finds no set of evictions that would do.
-std::optional<EvictionPlan> plan_eviction(State& state, const Verdict& verdict);
+std::optional<EvictionPlan> plan_eviction(const State& state, const Verdict& verdict);
 
 }  // namespace tenure::scheduler

@@ -3,12 +3,20 @@
 #include <algorithm>
 
 namespace tenure::scheduler {
+namespace {
+
+std::size_t digest_of(const Rights& rights, bool alone) {
+  const std::size_t digest = 2 * static_cast<std::size_t>(rights.account) + (alone ? 1 : 0);
+  if (rights.by_priority.none()) return digest;
+  const std::hash<std::bitset<most_queues>> hash;
+  return digest + hash(rights.by_priority) + 3 * hash(rights.at_floor);
+}
+
+}  // namespace
 
 Rights rights_of(const State& state, const Verdict& verdict) {
   const Traits& ask = verdict.bid->ask;
-  Rights rights{.account = verdict.account,
-                .reclaim = verdict.standing == Standing::within_min,
-                .alone = verdict.search.alone};
+  Rights rights{.account = verdict.account, .reclaim = verdict.standing == Standing::within_min};
   const std::vector<Queue>& queues = state.site().queues;
   const Queue& own = queues[ask.queue];
   if (ask.tier != Tier::quota || own.deserved == MilliGpu{}) return rights;
@@ -57,24 +65,25 @@ bool has_rights(const State& state, const Verdict& verdict) {
   });
 }
 
-std::optional<Rights> useful_rights(State& state, const Verdict& verdict) {
+std::optional<Rights> useful_rights(const State& state, const Verdict& verdict) {
   if (!has_rights(state, verdict)) return std::nullopt;
   const Rights rights = rights_of(state, verdict);
   if (verdict.has_room) return rights;
 
-  Option& option = state.lines[verdict.applicant.line].options[verdict.bid->option];
+  Bid& bid = *verdict.bid;
   const int which = rights.reclaim ? 1 : 0;
-  if (std::exchange(option.cleared_by[which], rights) != rights) option.cleared[which] = {};
+  const std::size_t digest = digest_of(rights, verdict.search.alone);
+  if (std::exchange(bid.cleared_by[which], digest) != digest) bid.cleared[which] = {};
   const Search& search = verdict.search;
-  const Fleet& fleet = state.pools[option.ask.pool].fleet;
+  const Fleet& fleet = state.pools[bid.ask.pool].fleet;
   const auto could_go = [&](const Resident& resident) {
     return resident.tenancy.yields && may_evict(state, rights, state.works[resident.work]);
   };
   const auto fit_once_cleared = [&](int node) {
-    if (!fleet.bare_outline(node).may_fit(option.need) || !search.may_use(fleet, node)) return 0;
+    if (!fleet.bare_outline(node).may_fit(bid.need) || !search.may_use(fleet, node)) return 0;
     return search.workers_in(fleet.future_without(node, could_go));
   };
-  if (!option.cleared[which].enough(fleet, search, fit_once_cleared)) return std::nullopt;
+  if (!bid.cleared[which].enough(fleet, search, fit_once_cleared)) return std::nullopt;
   return rights;
 }
 

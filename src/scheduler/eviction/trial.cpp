@@ -40,6 +40,8 @@ void Trial::look_at(int node) {
     const double cost =
         resident.tenancy.yields->cost(state_.now, starts_since / (starts_since + 1e6));
     Candidate candidate{.work = &work, .cause = *cause, .cost = cost};
+    // It would be within Min as well, and only go on to reclaim what could be reclaimed now.
+    if (rights_.reclaim && work.progress.guaranteed) candidate.cost *= Loss::far_more;
     if (!keeps_floors(candidate, {})) continue;
     candidate.price = price_of_(candidate);
     candidate_of_[resident.work] = static_cast<int>(candidates_.size());

@@ -37,8 +37,9 @@ struct Placed {
 };
 
 std::vector<Placed> standard_order(State& state, const PoolState& pool) {
-  const Ranks borrowers(state, pool, Standing::borrowing);
-  const Ranks others(state, pool, Standing::within_min);
+  int longest_backlog = 0;
+  for (const int group : pool.waiting_groups)
+    longest_backlog = std::max(longest_backlog, backlog_of(pool, group));
   std::vector<Placed> order;
   for (const auto& [ask, line] : state.line_of) {
     if (ask.pool != pool.index) continue;
@@ -46,9 +47,9 @@ std::vector<Placed> standard_order(State& state, const PoolState& pool) {
       const Verdict verdict = judge(state, {line, ticket});
       Precedence precedence{.arrival = ticket.arrival};
       if (verdict.allowed) {
-        const Ranks& ranks = verdict.standing == Standing::borrowing ? borrowers : others;
-        precedence = ranks.between_groups(
-            ask.group, precedence_of(state, *verdict.bid, ticket.arrival, false));
+        precedence = between_groups(state, pool, ask.group, verdict.standing,
+                                    precedence_of(state, *verdict.bid, ticket.arrival, false),
+                                    longest_backlog);
       }
       order.push_back(
           {!verdict.allowed, verdict.standing, precedence, ticket.work, rule_of(state, verdict)});

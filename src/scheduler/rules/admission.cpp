@@ -36,15 +36,6 @@ std::optional<Hold> behind_starving(const State& state, const PoolState& pool,
   return std::nullopt;
 }
 
-bool passes_reservation(const Holds& holds, const Verdict& verdict) {
-  const std::optional<Time>& ends = verdict.search.ends;
-  const bool ends_first =
-      ends && holds.reserved_until != Time::max() && ends <= holds.reserved_until;
-  return verdict.applicant.ticket.work == holds.reservation || verdict.applicant.express != 0 ||
-         verdict.standing == Standing::spot || ends_first ||
-         (verdict.standing == Standing::within_min && holds.reserved_for_borrower);
-}
-
 bool would_take_a_loan(const Books& books, const Verdict& verdict) {
   return verdict.standing == Standing::borrowing && verdict.bid->ask.takes_loans &&
          !books[verdict.account].to_borrow(verdict.bid->charge).fits_in(books.commons_free());
@@ -79,16 +70,13 @@ Verdict look_for_room(const State& state, const Applicant& applicant, Bid& bid) 
                   .bid = &bid,
                   .allowed = true,
                   .account = account_for(pool, pool.books, ask, bid.charge),
+                  .standing = standing_of(pool, bid),
                   .search = {.need = &bid.need, .workers = ask.workers}};
-  if (verdict.account == none) {
-    verdict.standing = Standing::spot;
-  } else if (pool.books[verdict.account].within_min(bid.charge)) {
-    verdict.standing = Standing::within_min;
-  }
   Search& search = verdict.search;
   search.alone = !pool.fleet.groups_share_cards() || would_take_a_loan(pool.books, verdict);
   if (ask.time_limit) search.ends = state.now + *ask.time_limit;
-  search.passes_reservation = passes_reservation(pool.holds, verdict);
+  search.passes_reservation =
+      passes_reservation(pool.holds, applicant, verdict.standing, search.ends);
   verdict.has_room = bid.room[search.alone ? 1 : 0].enough(
       pool.fleet, search, [&](int node) { return search.open_on(pool.fleet, node); });
   return verdict;
@@ -120,6 +108,15 @@ Verdict judge(State& state, const Applicant& applicant) {
     if (closeness(verdict) > closeness(closest)) closest = verdict;
   }
   return closest;
+}
+
+bool passes_reservation(const Holds& holds, const Applicant& applicant, Standing standing,
+                        std::optional<Time> ends) {
+  const bool ends_first =
+      ends && holds.reserved_until != Time::max() && ends <= holds.reserved_until;
+  return applicant.ticket.work == holds.reservation || applicant.express != 0 ||
+         standing == Standing::spot || ends_first ||
+         (standing == Standing::within_min && holds.reserved_for_borrower);
 }
 
 bool waits_for_maintenance(const State& state, const Verdict& verdict) {

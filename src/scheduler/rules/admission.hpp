@@ -11,6 +11,12 @@ namespace tenure::scheduler {
 // In the order that the standard lane serves them.
 enum class Standing : std::uint8_t { within_min, borrowing, spot };
 
+inline Standing standing_of(const PoolState& pool, const Bid& bid) {
+  const int account = account_for(pool, pool.books, bid.ask, bid.charge);
+  if (account == none) return Standing::spot;
+  return pool.books[account].within_min(bid.charge) ? Standing::within_min : Standing::borrowing;
+}
+
 // Waiting work, as far as it is judged.
 struct Applicant {
   int line = none;
@@ -27,7 +33,7 @@ inline Applicant first_in(const Listing& listing) { return {listing.line, listin
 
 struct Verdict {
   Applicant applicant;
-  const Bid* bid = nullptr;  // null when its line has no options
+  Bid* bid = nullptr;        // null when its line has no options
   std::optional<Hold> hold;  // empty when it can start now
   // The rest is known unless a limit holds it.
   bool allowed = false;
@@ -53,6 +59,10 @@ Verdict look_for_room(const State& state, const Applicant& applicant, Bid& bid);
 void find_hold(const State& state, Verdict& verdict);
 // For the option that comes closest to starting.
 Verdict judge(State& state, const Applicant& applicant);
+
+// Whether work may use the reserved nodes. `ends` is by its time limit.
+bool passes_reservation(const Holds& holds, const Applicant& applicant, Standing standing,
+                        std::optional<Time> ends);
 
 // Whether it lacks room only because its time limit runs into maintenance. This looks at every
 // node.

@@ -20,9 +20,7 @@ class Contest {
       const auto holders_before = holders();
       const std::size_t claims_before = pool_.claims.size();
       if (!still_contends(listing)) {
-        // What has stopped this one has likely stopped many of its group's.
-        std::erase_if(contender->listings,
-                      [&](int other) { return !still_contends(listing_of(*contender, other)); });
+        purge(*contender);
       } else if (!serve(state_, pool_, judge(state_, first_in(listing), listing.bid.option))) {
         contender->listings.erase(contender->listings.begin() + std::ptrdiff_t(contender->front));
       } else if (holders() != holders_before ||
@@ -51,6 +49,26 @@ class Contest {
     if (verdict.standing != standing_ || !is_promising(state_, verdict)) return false;
     const Line& line = state_.lines[listing.line];
     return !barred(state_, line, line.options[listing.bid.option]);
+  }
+
+  // What has stopped one listing has likely stopped many of its group's.
+  void purge(Contender& contender) {
+    std::erase_if(contender.listings,
+                  [&](int index) { return !still_contends(listing_of(contender, index)); });
+  }
+
+  // Drops the groups that no longer compete, until the one with most waiting does.
+  int longest_backlog() {
+    while (true) {
+      std::erase_if(contenders_, [](const Contender& each) { return each.listings.empty(); });
+      if (contenders_.size() <= 1 || standing_ != Standing::borrowing) return 0;
+      const auto backlog = [&](const Contender& each) { return backlog_of(pool_, each.group); };
+      Contender& longest = *std::ranges::max_element(contenders_, {}, backlog);
+      if (still_contends(listing_of(longest, longest.listings[longest.front])))
+        return backlog(longest);
+      purge(longest);
+      find_front(longest);
+    }
   }
 
   [[nodiscard]] bool is_min_contested(const Contender& contender) const {
@@ -86,13 +104,12 @@ class Contest {
       matched_at_ = version;
       for (Contender& contender : contenders_) find_front(contender);
     }
-    std::erase_if(contenders_, [](const Contender& each) { return each.listings.empty(); });
-    if (contenders_.size() <= 1) return contenders_.empty() ? nullptr : contenders_.data();
-    const Ranks ranks(state_, pool_, standing_);
+    const int longest = longest_backlog();
     Contender* best = nullptr;
     Precedence first;
     for (Contender& each : contenders_) {
-      const Precedence precedence = ranks.between_groups(each.group, each.precedence);
+      const Precedence precedence =
+          between_groups(state_, pool_, each.group, standing_, each.precedence, longest);
       if (best == nullptr || precedence < first)
         std::tie(best, first) = std::pair(&each, precedence);
     }
@@ -108,7 +125,7 @@ class Contest {
 
 }  // namespace
 
-bool is_promising(State& state, const Verdict& verdict) {
+bool is_promising(const State& state, const Verdict& verdict) {
   return !verdict.hold || useful_rights(state, verdict);
 }
 

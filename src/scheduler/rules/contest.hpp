@@ -7,7 +7,7 @@
 namespace tenure::scheduler {
 
 // Whether it could start, or evict, if its limits allowed.
-bool is_promising(State& state, const Verdict& verdict);
+bool is_promising(const State& state, const Verdict& verdict);
 
 // One group's promising listings.
 struct Contender {

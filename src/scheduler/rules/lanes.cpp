@@ -28,9 +28,9 @@ std::vector<Contender> gather(State& state, PoolState& pool, Standing standing) 
     Slots<Listing>& listings = pool.backlogs[group].listings;
     for (int index = 0; index < listings.size(); ++index) {
       Listing& listing = listings[index];
-      if (listing.first.work == none) continue;
+      if (listing.first.work == none || standing_of(pool, listing.bid) != standing) continue;
       Verdict verdict = look_for_room(state, first_in(listing), listing.bid);
-      if (verdict.standing != standing || (!verdict.has_room && !may_evict)) continue;
+      if (!verdict.has_room && !may_evict) continue;
       find_hold(state, verdict);
       if (verdict.hold && !has_rights(state, verdict)) continue;
       if (contenders.empty() || contenders.back().group != group) contenders.push_back({group});
@@ -53,10 +53,26 @@ void clear_drained_backlogs(PoolState& pool) {
 }
 
 // The holder of the reservation goes ahead of all others of its standing.
-bool serve_reservation(State& state, PoolState& pool, Standing standing) {
-  if (pool.holds.reservation == none) return false;
-  const Verdict verdict = judge(state, applicant_of(state.works[pool.holds.reservation]));
-  return verdict.standing == standing && serve(state, pool, verdict);
+bool serve_standing(State& state, PoolState& pool, Standing standing) {
+  if (pool.holds.reservation != none) {
+    const Verdict verdict = judge(state, applicant_of(state.works[pool.holds.reservation]));
+    if (verdict.standing == standing && serve(state, pool, verdict)) return true;
+  }
+  return hold_contest(state, pool, standing, gather(state, pool, standing));
+}
+
+// Serves, ahead of a borrowing express entry, what it may not hold up: other groups' work within
+// Min.
+bool serve_others_min(State& state, PoolState& pool, const Ranked& entry) {
+  pool.head.borrowing = entry.second;
+  const std::vector<Ranked> later(pool.express.upper_bound(entry), pool.express.end());
+  const auto is_served = [&](const Ranked& each) {
+    return serve(state, pool, applicant_of(state.works[each.second]));
+  };
+  const bool served =
+      std::ranges::any_of(later, is_served) || serve_standing(state, pool, Standing::within_min);
+  pool.head.borrowing = none;
+  return served;
 }
 
 }  // namespace
@@ -94,10 +110,14 @@ bool serve_express_lane(State& state, PoolState& pool) {
        next != pool.express.end() && pool.head.within_min == none;) {
     const Ranked entry = *next;
     const Applicant applicant = applicant_of(state.works[entry.second]);
+    const Verdict verdict = judge(state, applicant);
+    if (verdict.standing == Standing::borrowing && is_promising(state, verdict) &&
+        serve_others_min(state, pool, entry)) {
+      return true;
+    }
     if (serve(state, pool, applicant)) {
       served = true;
-    } else if (const Verdict verdict = judge(state, applicant);
-               verdict.hold->rule == Rule::room && !waits_for_maintenance(state, verdict)) {
+    } else if (verdict.hold->rule == Rule::room && !waits_for_maintenance(state, verdict)) {
       const bool within_min = verdict.standing == Standing::within_min;
       (within_min ? pool.head.within_min : pool.head.borrowing) = entry.second;
     }
@@ -108,13 +128,10 @@ bool serve_express_lane(State& state, PoolState& pool) {
 
 bool serve_standard_lane(State& state, PoolState& pool) {
   clear_drained_backlogs(pool);
-  for (const Standing standing : {Standing::within_min, Standing::borrowing, Standing::spot}) {
-    if (serve_reservation(state, pool, standing)) return true;
-
-    // Once work has taken the Min, some of what was within it is borrowing: all is judged again.
-    if (hold_contest(state, pool, standing, gather(state, pool, standing))) return true;
-  }
-  return false;
+  // Once work has taken the Min, some of what was within it is borrowing, so all is judged again.
+  return serve_standing(state, pool, Standing::within_min) ||
+         serve_standing(state, pool, Standing::borrowing) ||
+         serve_standing(state, pool, Standing::spot);
 }
 
 }  // namespace tenure::scheduler

@@ -4,7 +4,7 @@
 // oldest is judged, and a cycle's cost follows the kinds of request instead of their number.
 
 #include <array>
-#include <bitset>
+
 #include <set>
 
 #include "scheduler/fleet/search.hpp"
@@ -37,7 +37,7 @@ struct Ask : Traits {
   friend auto operator<=>(const Ask&, const Ask&) = default;
 };
 
-// Enough to tell whether work has room and funding.
+// Enough to tell whether work has room and funding, or could evict for them.
 struct Bid {
   Traits ask;
   int option = 0;       // which of its line's
@@ -45,25 +45,15 @@ struct Bid {
   Resources charge;     // of all its workers
   Need need;
   std::array<Findings, 2> room;  // when it shares cards, and when it is alone
-};
-
-// Whom waiting work may evict, besides Spot.
-struct Rights {
-  int account = none;
-  bool reclaim = false;
-  bool alone = true;                     // as in its search
-  std::bitset<most_queues> by_priority;  // the queues that it may evict from
-  std::bitset<most_queues> at_floor;     // those of them that can spare no GPUs
-
-  friend bool operator==(const Rights&, const Rights&) = default;
+  // Of the room that evictions could make: when it borrows, and when it is within Min.
+  std::array<Findings, 2> cleared;
+  std::array<std::size_t, 2> cleared_by{};  // a digest of its rights at the time
 };
 
 // One way to meet an ask. There are several when its charge depends on the card.
 struct Option : Bid {
-  bool too_big = false;             // it could not start even if nothing ran
-  int listing = none;               // in its group's backlog, while any of its line waits
-  std::array<Findings, 2> cleared;  // by evictions: when it borrows, and when it is within Min
-  std::array<Rights, 2> cleared_by;
+  bool too_big = false;  // it could not start even if nothing ran
+  int listing = none;    // in its group's backlog, while any of its line waits
 };
 
 struct Ticket {

@@ -15,6 +15,19 @@ bool is_best_match(const Fleet& fleet, const Need& need) {
          });
 }
 
+double score_of(const Ranking& weights, const PoolState& pool, int group, int longest_backlog) {
+  const auto& waiting = pool.backlogs[group].by_urgency;
+  constexpr int critical = std::to_underlying(Urgency::critical);
+  int most_urgent = critical;
+  while (most_urgent > 0 && waiting[most_urgent] == 0) --most_urgent;
+
+  const std::vector<bool>& repaid = pool.tabs[group].repaid;
+  const auto in_time = static_cast<double>(std::ranges::count(repaid, true));
+  const double repayment = repaid.empty() ? 1 : in_time / static_cast<double>(repaid.size());
+  return weights.urgency * (most_urgent / double{critical}) + weights.repayment * repayment +
+         weights.backlog * (backlog_of(pool, group) / std::max<double>(longest_backlog, 1));
+}
+
 }  // namespace
 
 Precedence precedence_of(const State& state, const Bid& bid, std::int64_t arrival,
@@ -27,38 +40,19 @@ Precedence precedence_of(const State& state, const Bid& bid, std::int64_t arriva
           .option = bid.option};
 }
 
-Ranks::Ranks(const State& state, const PoolState& pool, Standing standing) : pool_(pool) {
-  if (standing != Standing::borrowing) return;
-  weights_ = &state.settings(pool).ranking;
-  for (const int group : pool.waiting_groups) {
-    longest_backlog_ = std::max(longest_backlog_, backlog_of(group));
-  }
-}
-
-Precedence Ranks::between_groups(int group, const Precedence& within) const {
-  return {.lowness = within.lowness,
-          .rank = weights_ == nullptr ? 0 : -score_of(group),
-          .poor_match = within.poor_match,
-          .arrival = within.arrival};
-}
-
-int Ranks::backlog_of(int group) const {
-  const auto& waiting = pool_.backlogs[group].by_urgency;
+int backlog_of(const PoolState& pool, int group) {
+  const auto& waiting = pool.backlogs[group].by_urgency;
   return std::accumulate(waiting.begin(), waiting.end(), 0);
 }
 
-double Ranks::score_of(int group) const {
-  const auto& waiting = pool_.backlogs[group].by_urgency;
-  constexpr int critical = std::to_underlying(Urgency::critical);
-  int most_urgent = critical;
-  while (most_urgent > 0 && waiting[most_urgent] == 0) --most_urgent;
-
-  const std::vector<bool>& repaid = pool_.tabs[group].repaid;
-  const double repayment = repaid.empty() ? 1
-                                          : static_cast<double>(std::ranges::count(repaid, true)) /
-                                                static_cast<double>(repaid.size());
-  return weights_->urgency * (most_urgent / double{critical}) + weights_->repayment * repayment +
-         weights_->backlog * (backlog_of(group) / static_cast<double>(longest_backlog_));
+Precedence between_groups(const State& state, const PoolState& pool, int group, Standing standing,
+                          const Precedence& within, int longest_backlog) {
+  const bool ranked = standing == Standing::borrowing;
+  return {
+      .lowness = within.lowness,
+      .rank = ranked ? -score_of(state.settings(pool).ranking, pool, group, longest_backlog) : 0,
+      .poor_match = within.poor_match,
+      .arrival = within.arrival};
 }
 
 }  // namespace tenure::scheduler

@@ -23,21 +23,12 @@ struct Precedence {
 Precedence precedence_of(const State& state, const Bid& bid, std::int64_t arrival,
                          bool min_contested);
 
-// How groups compare, until the next start.
-class Ranks {
- public:
-  Ranks(const State& state, const PoolState& pool, Standing standing);
+// How much quota work a group has waiting.
+int backlog_of(const PoolState& pool, int group);
 
-  // A precedence within `group`, as it counts against other groups' work.
-  [[nodiscard]] Precedence between_groups(int group, const Precedence& within) const;
-
- private:
-  [[nodiscard]] int backlog_of(int group) const;
-  [[nodiscard]] double score_of(int group) const;
-
-  const PoolState& pool_;
-  const Ranking* weights_ = nullptr;  // only borrowers are ranked
-  int longest_backlog_ = 1;
-};
+// A precedence within `group`, as it counts against other groups' work of the same standing.
+// `longest_backlog` is that of the groups that compete.
+Precedence between_groups(const State& state, const PoolState& pool, int group, Standing standing,
+                          const Precedence& within, int longest_backlog);
 
 }  // namespace tenure::scheduler

@@ -83,11 +83,7 @@ void drop_lapsed(State& state, PoolState& pool) {
   }
 }
 
-}  // namespace
-
-void review_starvation(State& state, PoolState& pool) {
-  drop_lapsed(state, pool);
-
+void assign_free_holds(State& state, PoolState& pool) {
   Candidates oldest(state, pool);
   for (const auto& [order, slot] : pool.express) {
     const Work& work = state.works[slot];
@@ -109,6 +105,18 @@ void review_starvation(State& state, PoolState& pool) {
   if (oldest.lacks_loans) holds.borrowers = oldest.lacks_loans->applicant.ticket.work;
   if (oldest.lacks_room && renew_reservation(state, pool, *oldest.lacks_room)) {
     holds.reservation = oldest.lacks_room->applicant.ticket.work;
+  }
+}
+
+}  // namespace
+
+void review_starvation(State& state, PoolState& pool) {
+  // A new hold may stop the holder of the reservation, which then lapses.
+  for (bool again = true; again;) {
+    drop_lapsed(state, pool);
+    const Holds before = pool.holds;
+    assign_free_holds(state, pool);
+    again = pool.holds.own_group != before.own_group || pool.holds.borrowers != before.borrowers;
   }
 }
 

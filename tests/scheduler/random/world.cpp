@@ -85,7 +85,11 @@ class World {
     collect();
     scheduler_.decide();
     collect();
-    say("books", scheduler_.balances());
+    if (steps_ % 4 == 0) {
+      scheduler_.decide();
+      require(scheduler_.take_changes().decisions.empty(), "5: it had left something undecided");
+    }
+    if (narrate_) say("books", scheduler_.balances());
     promises_.check_books(scheduler_);
     promises_.check_claims(scheduler_);
   }
