@@ -87,6 +87,8 @@ Resources loan_of(const Work& work, int lender) {
 }
 
 bool takes_loans(const State& state, const Work& work) {
+  // The future of a victim's cards is its claimant's, and says nothing of who is on them now.
+  if (work.doomed()) return !work.lenders.empty();
   const Ask& ask = state.ask_of(work);
   const Fleet& fleet = state.pools[ask.pool].fleet;
   return ask.takes_loans && std::ranges::all_of(work.berths, [&](const Berth& berth) {

@@ -87,7 +87,8 @@ class World {
     collect();
     if (steps_ % 4 == 0) {
       scheduler_.decide();
-      require(scheduler_.take_changes().decisions.empty(), "5: it had left something undecided");
+      const Changes more = scheduler_.take_changes();
+      require(more.decisions.empty() && more.loans.empty(), "5: it had left something undecided");
     }
     if (narrate_) say("books", scheduler_.balances());
     promises_.check_books(scheduler_);
