@@ -137,7 +137,7 @@ class Postgres final : public Connection {
   Result<std::string> prepared(const Statement& statement) {
     std::pair key(statement.sql, statement.types);
     if (const auto known = names_.find(key); known != names_.end()) return known->second;
-    const std::string name = fmt::format("s{}", names_.size());
+    std::string name = fmt::format("s{}", names_.size());
     TRY(receive(PQsendPrepare(handle_.get(), name.c_str(), statement.sql.c_str(),
                               static_cast<int>(statement.types.size()), statement.types.data()),
                 patience_));

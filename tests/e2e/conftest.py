@@ -9,7 +9,7 @@ from people import SITE, Person
 collect_ignore = [] if databases.POSTGRES else ["test_postgres.py"]
 
 
-@pytest.fixture(autouse=True)
+@pytest.fixture(autouse=True, scope="module")
 def tidy_databases():
     yield
     databases.drop_all()
