@@ -16,7 +16,7 @@ Result<> for_each_part(Commodity commodity, const auto& visit) {
 
 // What the amount was before the unbroken run of exchanges that has led to `amount`.
 template <class Amount>
-Amount before_exchanges(Amount amount, auto part, std::optional<std::string> pool,
+Amount before_exchanges(Amount amount, auto part, const std::optional<std::string>& pool,
                         std::span<const ResourceRequest> earlier) {
   for (const ResourceRequest& request : earlier) {
     const auto& [before, after] = request.effect;
