@@ -33,6 +33,9 @@ constexpr std::string_view settings = R"(
   SET tcp_keepalives_interval = 1;
   SET tcp_keepalives_count = 4;
   SET jit = off;
+  -- Statements follow a few keys. Planning each afresh, or merging whole indexes, costs far more.
+  SET plan_cache_mode = force_generic_plan;
+  SET enable_mergejoin = off;
   SELECT set_config(name, '0', false) FROM pg_settings WHERE name = 'idle_session_timeout';
   SELECT set_config('synchronous_commit', 'on', false)
     WHERE current_setting('synchronous_commit') = 'off';

@@ -20,13 +20,13 @@ store::Value or_null(const std::optional<std::string>& text) {
 
 Result<> audit(const Transaction& transaction, const Actor& actor, const Event& event) {
   if (event.before && event.before == event.after) return {};
-  const std::int64_t id = TRY(last_audit_id(transaction)) + 1;
   const std::optional<std::string> refusal = event.refusal.transform(tamed);
   return transaction.db.execute(
       "INSERT INTO audit_log "
       "(id, made_at, user_name, address, action, kind, name, old_record, new_record, refusal) "
-      "VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)",
-      {id, stored(transaction.now), tamed(actor.user), actor.address, std::string(actor.action),
+      "VALUES ((SELECT coalesce(max(id), 0) + 1 FROM audit_log), $1, $2, $3, $4, $5, $6, $7, $8, "
+      "$9)",
+      {stored(transaction.now), tamed(actor.user), actor.address, std::string(actor.action),
        std::string(event.kind), tamed(event.name), or_null(event.before), or_null(event.after),
        or_null(refusal)});
 }

@@ -97,7 +97,7 @@ Result<> index_projects(const Transaction& transaction, const site::SiteFile& fi
                             project.name,
                             project.group.value_or(personal_group),
                             project.parent.value_or(""),
-                            project.owner.value_or(""),
+                            project.owner ? store::Value{*project.owner} : store::Value{},
                             path_of(tree, project.name)};
     if (old[project.name] == row) continue;
     TRY(transaction.db.execute(

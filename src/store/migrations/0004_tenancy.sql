@@ -16,8 +16,8 @@ CREATE TABLE projects (
   name TEXT NOT NULL UNIQUE,
   group_name TEXT NOT NULL,
   parent TEXT NOT NULL,
-  -- Of a personal project; else empty.
-  owner TEXT NOT NULL,
+  -- Of a personal project.
+  owner TEXT,
   -- The ids from its root down to itself: '3.17.42'.
   path TEXT NOT NULL
 );
