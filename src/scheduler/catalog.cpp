@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/contains.hpp"
 #include "base/nearest.hpp"
 
 namespace tenure::scheduler {
@@ -22,10 +23,6 @@ Result<Value> look_up(const std::unordered_map<std::string, Value>& index, std::
   std::set<std::string_view> names;
   for (const auto& [known, value] : index) names.insert(known);
   return fail(fault, "{}", unknown_name(kind, name, names));
-}
-
-bool lists(const std::vector<std::string>& names, const std::string& name) {
-  return std::ranges::find(names, name) != names.end();
 }
 
 struct TimeRule {
@@ -145,7 +142,7 @@ std::vector<int> Catalog::lineage(int project) const {
 
 bool Catalog::binds(int plan, int queue) const {
   const std::string& name = site.queues[queue].name;
-  return name != default_queue && lists(site.plans[plan].queues, name);
+  return name != default_queue && contains(site.plans[plan].queues, name);
 }
 
 bool Catalog::is_bound(int queue) const {
@@ -157,7 +154,7 @@ bool Catalog::is_bound(int queue) const {
 
 bool Catalog::admits(int pool, int group) const {
   const std::vector<std::string>& dedicated = site.pools[pool].groups;
-  return dedicated.empty() || lists(dedicated, site.groups[group].name);
+  return dedicated.empty() || contains(dedicated, site.groups[group].name);
 }
 
 }  // namespace tenure::scheduler

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/contains.hpp"
 #include "scheduler/budgets/guarantees.hpp"
 #include "scheduler/eviction/claims.hpp"
 #include "scheduler/eviction/take_back.hpp"
@@ -85,8 +86,7 @@ void keep_windows(State& state) {
     }
     if (timetable.open || !plan.reap || timetable.running == 0) continue;
     const auto is_subject = [&](const Work& work) {
-      return work.phase() == Phase::running &&
-             std::ranges::count(state.lines[work.line].timetables, index) > 0;
+      return work.phase() == Phase::running && contains(state.lines[work.line].timetables, index);
     };
     for (const int slot : started_work(state, is_subject)) {
       give_notice(state, state.works[slot], Cause::window);
@@ -110,8 +110,7 @@ bool window_matters(const State& state, int plan) {
   const auto is_subject = [&](int index) {
     if (index == none) return false;
     const Line& line = state.lines[index];
-    return std::ranges::count(line.timetables, plan) > 0 &&
-           !std::ranges::all_of(line.options, &Option::too_big);
+    return contains(line.timetables, plan) && !std::ranges::all_of(line.options, &Option::too_big);
   };
   return std::ranges::any_of(state.pools, [&](const PoolState& pool) {
     return std::ranges::any_of(pool.claims, is_subject,

@@ -1,6 +1,7 @@
 #include "scheduler/words.hpp"
 
 #include "base/quantity.hpp"
+#include "base/text.hpp"
 
 namespace tenure::scheduler {
 
@@ -31,14 +32,13 @@ std::string in_words(const Resources& amounts) {
 
 std::string some_of(const std::vector<std::string>& items, std::string_view last) {
   constexpr std::size_t most_named = 6;
-  const std::size_t named = items.size() > most_named ? most_named - 1 : items.size();
-  std::string text;
-  for (std::size_t i = 0; i < named; ++i) {
-    if (i > 0) text += i + 1 == items.size() ? fmt::format(" {} ", last) : ", ";
-    text += items[i];
+  std::vector<std::string_view> words(items.begin(), items.end());
+  std::string rest;
+  if (words.size() > most_named) {
+    words.resize(most_named - 1);
+    words.emplace_back(rest = fmt::format("{} more", items.size() - words.size()));
   }
-  if (named < items.size()) text += fmt::format(" {} {} more", last, items.size() - named);
-  return text;
+  return listed(words, last);
 }
 
 }  // namespace tenure::scheduler

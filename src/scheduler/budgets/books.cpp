@@ -1,17 +1,28 @@
 #include "scheduler/budgets/books.hpp"
 
 namespace tenure::scheduler {
+namespace {
 
 Resources percent_of(const Resources& amounts, int percent) {
   return {amounts.gpus.scaled(percent, 100), amounts.cpus.scaled(percent, 100),
           amounts.memory.scaled(percent, 100)};
 }
 
+// Rounded up, so that it is reached only when the percentage is.
+template <class Unit>
+Amount<Unit> level_of(Amount<Unit> min, int percent) {
+  return min ? min - min.scaled(100 - percent, 100) : Amount<Unit>::unlimited();
+}
+
+}  // namespace
+
 void Account::set_min(const Resources& amounts, const Lending& lending) {
   min = amounts;
   lendable = percent_of(min, 100 - lending.never_lent);
   largest_loan = percent_of(min, lending.largest_loan);
-  recalls = lending.recall_at.has_value();
+  if (const std::optional<int> at = lending.recall_at) {
+    recall_level = {level_of(min.gpus, *at), level_of(min.cpus, *at), level_of(min.memory, *at)};
+  }
 }
 
 Books::Books(std::vector<Account> accounts, const Resources& commons)
@@ -29,7 +40,7 @@ Books::Funding Books::funding(int account, const Resources& charge, bool takes_l
   const Resources wanted = own.to_borrow(charge);
   if (!wanted.fits_in(supply(account, takes_loans))) return Funding::lacks_loan;
   // Work larger than its Min recalls nothing, so what its group has lent must have somewhere to go.
-  if (own.recalls && own.lent.any() && own.oversize(charge) &&
+  if (own.recall_level && own.lent.any() && own.oversize(charge) &&
       !(wanted + own.lent).fits_in(supply(account, true))) {
     return Funding::own_loans_stuck;
   }

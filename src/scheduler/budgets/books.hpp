@@ -3,7 +3,7 @@
 // The arithmetic of Min, the commons and loans in one pool. It is small, so that a change can be
 // tried on a copy.
 
-#include <span>
+#include <optional>
 #include <vector>
 
 #include "base/amounts.hpp"
@@ -17,7 +17,7 @@ struct Account {
   Resources min;       // less than the budget says while capacity is lost
   Resources lendable;  // in all
   Resources largest_loan;
-  bool recalls = false;  // it has a recall level
+  std::optional<Resources> recall_level;  // unlimited for what it has no Min of
 
   Resources use;  // of what runs or claims, and is not under notice
   Resources guaranteed;
@@ -42,6 +42,11 @@ struct Account {
   [[nodiscard]] Resources to_borrow(const Resources& charge) const {
     const Resources asked = counted(charge);
     return least(excess(use + asked, min + above), asked);
+  }
+  [[nodiscard]] bool recalls_at(const Resources& demand) const {
+    return recall_level &&
+           (demand.gpus >= recall_level->gpus || demand.cpus >= recall_level->cpus ||
+            demand.memory >= recall_level->memory);
   }
   // The most that it may have out, given what it uses itself.
   [[nodiscard]] Resources cover() const { return least(lendable, excess(min, use)); }
@@ -103,8 +108,5 @@ class Books {
   Resources offers_;
   Resources wanted_back_;
 };
-
-// Applies `percent` to each resource, rounding down.
-Resources percent_of(const Resources& amounts, int percent);
 
 }  // namespace tenure::scheduler

@@ -9,15 +9,6 @@
 namespace tenure::scheduler {
 namespace {
 
-bool reaches(const Resources& demand, const Resources& min, int percent) {
-  const auto reached = [&](auto amount, auto of) {
-    return of &&
-           static_cast<__int128>(amount.value) * 100 >= static_cast<__int128>(of.value) * percent;
-  };
-  return reached(demand.gpus, min.gpus) || reached(demand.cpus, min.cpus) ||
-         reached(demand.memory, min.memory);
-}
-
 // What a line's waiting work adds to an account's demand.
 Resources demand_of(const State& state, const PoolState& pool, const Line& line, int index) {
   if (line.ask.tier != Tier::quota) return {};
@@ -31,14 +22,13 @@ Resources demand_of(const State& state, const PoolState& pool, const Line& line,
 }
 
 bool at_recall_level(const State& state, const PoolState& pool, int index) {
-  const Tab& tab = pool.tabs[index];
   const Account& account = pool.books[index];
   Resources demand = account.use;
-  if (reaches(demand, account.min, *tab.lending.recall_at)) return true;
-  for (const Listing& listing : pool.backlogs[tab.group].listings) {
+  if (account.recalls_at(demand)) return true;
+  for (const Listing& listing : pool.backlogs[pool.tabs[index].group].listings) {
     if (listing.line == none || listing.bid.option > 0) continue;
     demand += demand_of(state, pool, state.lines[listing.line], index);
-    if (reaches(demand, account.min, *tab.lending.recall_at)) return true;
+    if (account.recalls_at(demand)) return true;
   }
   return false;
 }
@@ -80,7 +70,7 @@ void move_loans(State& state, PoolState& pool, int lender) {
 void balance_books(State& state, PoolState& pool) {
   Books& books = pool.books;
   for (int index = 0; index < books.size(); ++index) {
-    if (!books[index].recalls) continue;
+    if (!books[index].recall_level) continue;
     const bool recalling = at_recall_level(state, pool, index);
     if (recalling == books[index].recalling) continue;
     books.change(index, [&](Account& account) { account.recalling = recalling; });

@@ -96,7 +96,9 @@ bool give_due_notices(State& state, PoolState& pool) {
   bool gave = false;
   for (int account = 0; account < pool.books.size(); ++account) {
     const Account& books = pool.books[account];
-    if (pool.claims.empty() && !(books.recalling && books.lent.any())) continue;
+    const auto is_its = [&](int claimant) { return state.works[claimant].account == account; };
+    if (!(books.recalling && books.lent.any()) && std::ranges::none_of(pool.claims, is_its))
+      continue;
     gave = give_due_notices(state, pool, account) || gave;
   }
   return gave;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/contains.hpp"
 #include "scheduler/budgets/backing.hpp"
 #include "scheduler/cycle.hpp"
 #include "scheduler/explain/reasons.hpp"
@@ -129,7 +130,7 @@ std::vector<WindowView> windows_of(const State& state) {
                     .changes = plan.windows->next_change(state.now)};
     for (const auto& [id, slot] : state.slots) {
       const Work& work = state.works[slot];
-      const bool subject = std::ranges::count(state.lines[work.line].timetables, index) > 0;
+      const bool subject = contains(state.lines[work.line].timetables, index);
       if (subject && work.phase() == Phase::running) view.running.push_back(id);
     }
     std::ranges::sort(view.running);

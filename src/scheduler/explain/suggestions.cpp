@@ -1,5 +1,6 @@
 #include "scheduler/explain/suggestions.hpp"
 
+#include "base/contains.hpp"
 #include "base/quantity.hpp"
 #include "scheduler/cycle.hpp"
 #include "scheduler/inputs.hpp"
@@ -84,7 +85,7 @@ class Suggester {
       if (!request_.models.empty() || device.size < one_gpu) models.insert(device.model);
     }
     for (const std::string& model : models) {
-      if (model.empty() || std::ranges::count(request_.models, model) > 0) continue;
+      if (model.empty() || contains(request_.models, model)) continue;
       const bool has_space = model.find(' ') != std::string::npos;
       const std::string flags = has_space ? "--model '" + model + "'" : "--model " + model;
       if (suggest(flags, [&](Request& it) { it.models = {model}; })) return;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/contains.hpp"
 #include "scheduler/fleet/fleet.hpp"
 
 namespace tenure::scheduler {
@@ -15,10 +16,6 @@ int count_in(std::vector<Fleet::Shape>& shapes, const Room& room) {
   if (shape == shapes.end()) shape = shapes.insert(shape, {.room = room});
   ++shape->nodes;
   return static_cast<int>(shape - shapes.begin());
-}
-
-bool lists(const std::vector<int>& cards, std::size_t card) {
-  return std::ranges::find(cards, static_cast<int>(card)) != cards.end();
 }
 
 }  // namespace
@@ -61,9 +58,9 @@ std::optional<Time> Fleet::inspect(Time now) {
     }
     host.in_service = host.alive && !condition.cordoned;
     host.whole = host.built;
-    for (std::size_t i = 0; i < host.whole.cards.size(); ++i) {
-      Card& card = host.whole.cards[i];
-      if (lists(condition.faulty, i) || lists(condition.excluded, i)) card.free = 0;
+    for (int index = 0; index < std::ssize(host.whole.cards); ++index) {
+      Card& card = host.whole.cards[index];
+      if (contains(condition.faulty, index) || contains(condition.excluded, index)) card.free = 0;
     }
     if (host.alive) capacity_ += {host.whole.free_gpus(), host.whole.cpus, host.whole.memory};
     host.shape = host.in_service ? count_in(shapes_, host.whole) : none;

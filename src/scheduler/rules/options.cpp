@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/contains.hpp"
 #include "base/quantity.hpp"
 #include "base/text.hpp"
 #include "scheduler/words.hpp"
@@ -10,10 +11,6 @@ namespace tenure::scheduler {
 namespace {
 
 using Models = std::vector<std::string>;
-
-bool lists(const Models& models, const std::string& model) {
-  return std::ranges::find(models, model) != models.end();
-}
 
 Result<> check_access(const Catalog& catalog, const Ask& ask) {
   const Site& site = catalog.site;
@@ -44,7 +41,7 @@ Result<> narrow(std::span<const Device> devices, std::vector<bool>& usable, cons
   bool any = false;
   for (std::size_t kind = 0; kind < devices.size(); ++kind) {
     if (usable[kind]) before.insert(in_quotes(devices[kind].model));
-    usable[kind] = usable[kind] && lists(allowed, devices[kind].model);
+    usable[kind] = usable[kind] && contains(allowed, devices[kind].model);
     any = any || usable[kind];
   }
   if (any) return {};
@@ -74,7 +71,7 @@ MilliGpu share_of(const Device& device, const Ask& ask) {
   if (ask.gpu_memory > device.memory) return {};
   if (device.size < one_gpu) {
     // A MIG instance serves one worker: a fraction that fits it, or one GPU asked for by its model.
-    const bool named = ask.each.gpus == one_gpu && lists(ask.models, device.model);
+    const bool named = ask.each.gpus == one_gpu && contains(ask.models, device.model);
     return share <= device.size || named ? device.size : MilliGpu{};
   }
   if (!ask.gpu_memory) return share;
