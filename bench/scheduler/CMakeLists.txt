@@ -1,3 +1,2 @@
 add_executable(scheduler_bench main.cpp load.cpp plain_scan.cpp)
 target_link_libraries(scheduler_bench PRIVATE scheduler)
-target_compile_options(scheduler_bench PRIVATE -O2)

@@ -1,7 +1,11 @@
 file(GLOB random_sources CONFIGURE_DEPENDS random/*.cpp)
 add_executable(random_simulation ${random_sources})
 target_link_libraries(random_simulation PRIVATE scheduler)
-target_compile_options(random_simulation PRIVATE -O1)
-add_test(NAME random_simulation COMMAND random_simulation 1 3000)
+if(TENURE_SANITIZE)
+  add_test(NAME random_simulation COMMAND random_simulation 1 300)
+else()
+  target_compile_options(random_simulation PRIVATE -O1)
+  add_test(NAME random_simulation COMMAND random_simulation 1 3000)
+endif()
 
 tenure_test(scheduler scheduler)
