@@ -64,7 +64,9 @@ Result<> submit(State& state, WorkloadId id, Request request, const Progress* ea
   if (earlier != nullptr) {
     work.progress.attempt = earlier->attempt;
     work.progress.evictions = earlier->evictions;
-    if (work.tier() == Tier::quota) work.progress.express = ++state.sequence;
+    // Otherwise anyone could promote waiting work by cancelling and rerunning it.
+    const bool has_run = earlier->attempt > 0;
+    if (work.tier() == Tier::quota && has_run) work.progress.express = ++state.sequence;
   }
   PoolState& pool = state.pool_of(work);
   pool.mix.observe(line.options.front().need, line.ask.workers, pool.fleet);

@@ -36,6 +36,8 @@ constexpr std::string_view settings = R"(
   -- Statements follow a few keys. Planning each afresh, or merging whole indexes, costs far more.
   SET plan_cache_mode = force_generic_plan;
   SET enable_mergejoin = off;
+  -- A plan that was made while a table was small must still do once it is large.
+  SET enable_seqscan = off;
   SELECT set_config(name, '0', false) FROM pg_settings WHERE name = 'idle_session_timeout';
   SELECT set_config('synchronous_commit', 'on', false)
     WHERE current_setting('synchronous_commit') = 'off';

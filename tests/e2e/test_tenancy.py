@@ -157,6 +157,7 @@ AWKWARD = """
 users:
   - {name: 李雷, full_name: "=SUM(A1): #1, \\"Li\\"", email: li@example.edu, disabled: true}
   - {name: "null", role: manager, source: ldap, expires_at: "2001-01-01T00:00:00Z"}
+  - {name: memory}
 pools: [{name: default, zone: "- a: [b", terms: {pace: 10% every 5s}, prices: {spot: 0.35}}]
 plans: [{name: "007", cpus: 500m, memory: 1000001, windows: ["Sat,Sun 00:00-24:00"]}]
 groups: [{name: "no", storage: 20Ti, members: {李雷: admin, "null": member}}]

@@ -143,6 +143,7 @@ Result<User> update_user(const Transaction& transaction, const std::string& name
   if (moved) {
     TRY(db.execute("UPDATE users SET password_hash = NULL, subject = NULL WHERE name = $1",
                    {name}));
+    TRY(db.execute("DELETE FROM tokens WHERE user_name = $1 AND kind = 'session'", {name}));
   }
   return after;
 }

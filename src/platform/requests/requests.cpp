@@ -1,6 +1,7 @@
 #include "platform/requests/requests.hpp"
 
 #include "base/text.hpp"
+#include "platform/identity/users.hpp"
 #include "platform/requests/effect.hpp"
 #include "platform/requests/history.hpp"
 #include "platform/requests/table.hpp"
@@ -71,7 +72,16 @@ Result<ResourceRequest> close_request(const Write& write, ResourceRequest reques
     return fail(Fault::invalid, "a rejection needs a comment that says why");
   }
   const bool approved = state == RequestState::approved;
-  if (approved) request.effect = TRY(effect_of(write, request));
+  if (approved) {
+    request.effect = TRY(effect_of(write, request));
+    const User user = TRY(find_user(write, request.user));
+    const Caller asker{user.name, std::string(to_word(user.role))};
+    const Target target{.project = request.project.value_or(""),
+                        .group = request.group.value_or("")};
+    if (!TRY(holds(write, asker, permission_to_ask(request.kind), target))) {
+      return fail(Fault::refused, "{} may no longer ask for this; reject it instead", user.name);
+    }
+  }
   request.state = state;
   request.closed_by = write.caller.name;
   request.closed_at = write.now;

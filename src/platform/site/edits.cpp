@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 #include "base/yaml.hpp"
 #include "platform/site/applied.hpp"
+#include "platform/site/machines.hpp"
 #include "platform/site/people.hpp"
 #include "platform/site/stored.hpp"
 #include "platform/tenancy/members.hpp"
@@ -67,6 +68,10 @@ Result<> remove_budget(const Write& write, const std::string& group, const std::
 }
 
 Result<> create_personal_project(const Write& write, const std::string& name) {
+  if (name == first_name) {
+    return fail(Fault::refused, "work that names no project goes to '{}'; choose another name",
+                name);
+  }
   if (!TRY(entry_named(write, lists::personal_projects, ""))) {
     return fail(Fault::refused,
                 "this site has no personal projects. An admin can allow them with "

@@ -124,6 +124,11 @@ Result<> apply_members(const Write& write, const site::SiteFile& file, const sit
 Result<> check_people(const Transaction& transaction, const site::SiteFile& file,
                       const site::At& top) {
   for (const site::Project& project : file.projects) {
+    for (const auto& [user, quota] : project.user_quotas) {
+      if (quota)
+        TRY(located((top / "projects")[project.name] / "user_quotas" / user,
+                    find_user(transaction, user)));
+    }
     if (!project.owner) continue;
     TRY(located((top / "projects")[project.name] / "owner",
                 find_user(transaction, *project.owner)));

@@ -125,6 +125,9 @@ Result<> release_user(const Write& write, const std::string& user) {
   add(uses, "a quota in project", file.projects,
       [&](const site::Project& project) { return project.user_quotas.contains(user); });
   add(uses, "grant", file.grants, &site::Grant::user, user);
+  const store::Rows requests =
+      TRY(write.db.query("SELECT id FROM requests WHERE user_name = $1 ORDER BY id", {user}));
+  for (const store::Row& row : requests) uses.push_back(fmt::format("request {}", row.integer(0)));
   TRY(refuse_for(std::move(uses), "user", user));
   for (const Membership kind : {Membership::group_member, Membership::project_member}) {
     for (const std::string& holder : TRY(holders_of(write, kind, user))) {

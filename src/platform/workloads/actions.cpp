@@ -43,6 +43,12 @@ Result<> with_hint(Result<> verdict, const Read& read, const scheduler::Request&
 
 // Work runs as its submitter, whoever asks for it again.
 Result<> check_still_allowed(const Write& write, const scheduler::Workload& record) {
+  // A new project of the same name must not come to see it.
+  const store::Rows attached =
+      TRY(write.db.query("SELECT id FROM workloads WHERE id = $1 AND project = $2",
+                         {record.id.value, record.request.project}));
+  if (attached.empty())
+    return fail(Fault::refused, "its project {} has been deleted", record.request.project);
   const User user = TRY(find_user(write, record.request.user));
   TRY(check_active(user));
   const Caller submitter{user.name, std::string(to_word(user.role))};
