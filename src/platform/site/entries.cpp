@@ -16,10 +16,11 @@ std::string containing(std::string_view part) {
   return pattern + "%";
 }
 
-// `from` gives the entries as `e`. It and `where` take `more` as $5 and on.
+// `from` gives the entries as `e`. It and `where` take `more` as $5 and on. `id` is the entries' id
+// in the table that `where` filters.
 Result<std::vector<Entry>> select(const Read& read, List list, const EntryFilter& filter,
                                   std::string_view from, std::string_view where,
-                                  const store::Values& more) {
+                                  const store::Values& more, const std::string& id = "e.id") {
   const std::int64_t size = TRY(filter.size());
   store::Values values{std::string(list.key), filter.after.value_or(0), size,
                        containing(filter.search.value_or(""))};
@@ -30,7 +31,7 @@ Result<std::vector<Entry>> select(const Read& read, List list, const EntryFilter
   const std::string sql = fmt::format(
       "SELECT e.id, e.record FROM {0} WHERE e.list = $1 AND {1} > $2 "
       "AND lower(e.name) LIKE lower($4) ESCAPE '!' {2} ORDER BY {1} LIMIT $3",
-      from, sees_all ? "e.id" : "e.id + 0", where);
+      from, sees_all ? id : id + " + 0", where);
   std::vector<Entry> entries;
   for (const store::Row& row : TRY(read.db.query(sql, values))) {
     entries.push_back({row.integer(0), row.text(1)});
@@ -71,12 +72,13 @@ Result<std::vector<Entry>> list_entries(const Read& read, List list, const Proje
   const std::string reach = TRY(within_reach(read, read.caller, read.access.permission,
                                              {.project = "j.name", .group = "j.group_name"}, "$5"));
   const std::string where = fmt::format(
-      "AND {} AND $6 IN ('', j.group_name) AND $7 IN ('', j.owner) AND ($8 = '' OR "
+      "AND j.id = e.id AND {} AND $6 IN ('', j.group_name) AND $7 IN ('', j.owner) AND ($8 = '' OR "
       "j.id IN (SELECT p.id FROM projects a JOIN projects p ON {} WHERE a.name = $8))",
       reach, store::at_or_under(read.db, "p", "a"));
-  return select(read, list, filter, "site_entries e JOIN projects j ON j.name = e.name", where,
+  return select(read, list, filter, "projects j CROSS JOIN site_entries e", where,
                 {read.caller.name, filter.group.value_or(""), filter.owner.value_or(""),
-                 filter.under.value_or("")});
+                 filter.under.value_or("")},
+                "j.id");
 }
 
 Result<std::vector<Entry>> list_entries(const Read& read, List list, const GrantFilter& filter) {
