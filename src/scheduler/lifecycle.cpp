@@ -18,8 +18,14 @@ void tally(State& state, const Work& work, int sign) {
   const Line& line = state.lines[work.line];
   for (const int meter : line.meters) state.meters[meter].use += work.charge * sign;
   if (line.holdings != none) state.meters[line.holdings].use += work.charge * sign;
-  if (work.phase() == Phase::leaving) return;
   PoolState& pool = state.pools[line.ask.pool];
+  if (work.phase() == Phase::leaving) {
+    if (work.tier() != Tier::quota) return;
+    std::set<int>& leaving = pool.tabs[work.account].leaving;
+    if (sign > 0) leaving.insert(work.slot);
+    if (sign < 0) leaving.erase(work.slot);
+    return;
+  }
   QueueUse& queue = state.queues[line.ask.queue];
   if (work.tier() != Tier::spot) queue.gpus += work.charge.gpus * sign;
   if (work.phase() == Phase::claiming) return;

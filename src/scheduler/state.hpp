@@ -73,6 +73,7 @@ struct Tab {
   Lending lending;
   std::set<Ranked> borrowers;  // its own work that is not guaranteed
   std::set<Ranked> debtors;    // others' work that it lends to
+  std::set<int> leaving;       // its own work that is under notice
   Resources doomed;            // of its use
   bool work_ended = false;     // since it was last rebalanced
   std::vector<bool> repaid;

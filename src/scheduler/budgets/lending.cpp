@@ -21,9 +21,22 @@ Resources demand_of(const State& state, const PoolState& pool, const Line& line,
   return {};
 }
 
+// Evicted work is about to wait again. If it did not count meanwhile, its group would lend what it
+// must then recall, and two groups could evict each other for ever.
+Resources demand_of_leaving(const State& state, const PoolState& pool, int index) {
+  const Account& account = pool.books[index];
+  Resources demand;
+  for (const int slot : pool.tabs[index].leaving) {
+    const Work& work = state.works[slot];
+    if (work.is_ending() || work.progress.notice->cause == Cause::window) continue;
+    if (!account.oversize(work.charge)) demand += account.counted(work.charge);
+  }
+  return demand;
+}
+
 bool at_recall_level(const State& state, const PoolState& pool, int index) {
   const Account& account = pool.books[index];
-  Resources demand = account.use;
+  Resources demand = account.use + demand_of_leaving(state, pool, index);
   if (account.recalls_at(demand)) return true;
   for (const Listing& listing : pool.backlogs[pool.tabs[index].group].listings) {
     if (listing.line == none || listing.bid.option > 0) continue;

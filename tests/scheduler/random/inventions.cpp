@@ -92,7 +92,7 @@ Site invent_lenders(Dice& dice) {
     pool.lending.never_lent = 0;
     if (dice.percent(30)) pool.lending.recall_at.reset();
   }
-  const int groups = dice.between(2, 3);
+  const int groups = dice.between(2, 4);
   const int nodes_each = dice.between(1, 3);
   Site site;
   for (int i = 0; i < groups; ++i) {
