@@ -9,15 +9,9 @@ namespace {
 
 TEST(Spreadsheet, TextStaysText) {
   const std::vector<std::pair<std::string, std::string>> cases{
-      {"ada", R"("ada")"},
-      {"", R"("")"},
-      {"a=b", R"("a=b")"},
-      {"=1+1", R"("'=1+1")"},
-      {"+1", R"("'+1")"},
-      {"-1", R"("'-1")"},
-      {"@sum", R"("'@sum")"},
-      {" \t=1", "\"' \t=1\""},
-      {R"(a",=1;=2)", R"("a"",=1;=2")"},
+      {"ada", R"("ada")"},    {"", R"("")"},           {"a=b", R"("a=b")"},
+      {"=1+1", R"("'=1+1")"}, {"+1", R"("'+1")"},      {"-1", R"("'-1")"},
+      {"@sum", R"("'@sum")"}, {" \t=1", "\"' \t=1\""}, {R"(a",=1;=2)", R"("a"",=1;=2")"},
   };
   for (const auto& [cell, written] : cases) {
     const std::vector<std::string> cells{cell, "next"};

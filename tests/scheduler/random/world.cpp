@@ -63,8 +63,13 @@ class World {
         truth.killed = truth.stop_takes > grace;
         ++tally_[fmt::format("notice: {}", to_word(decision.notice->cause))];
         say("  under", *decision.notice);
+        // A loop that lasts only until some other work ends would otherwise pass for settling.
+        if (decision.notice->cause > Cause::spot) evicted_unprovoked_.clear();
+        require(++evicted_unprovoked_[decision.workload] <= 2, "5: {} is evicted over and over",
+                decision.workload.value);
         continue;
       }
+      if (decision.verb == Decision::Verb::finished) evicted_unprovoked_.clear();
       truth = {truth.duration, truth.stop_takes};
       if (decision.verb != Decision::Verb::started) continue;
       truth.finishes = scheduler_.now() + truth.duration;
@@ -116,6 +121,7 @@ class World {
   }
 
   void act() {
+    evicted_unprovoked_.clear();
     const int roll = dice_.between(1, 100);
     if (roll <= 66 || promises_.stored().empty()) {
       submit(invent_request(dice_, scheduler_.site(), scheduler_.now()));
@@ -268,7 +274,8 @@ class World {
   bool narrate_;
   Scheduler scheduler_;
   Promises promises_;
-  std::map<WorkloadId, Truth> truths_;  // what the scheduler is never told
+  std::map<WorkloadId, Truth> truths_;            // what the scheduler is never told
+  std::map<WorkloadId, int> evicted_unprovoked_;  // since the last input, end or timer
   std::optional<Workload> last_ended_;
   std::int64_t last_id_ = 0;
   std::uint64_t digest_ = 0;
