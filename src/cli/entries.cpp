@@ -26,7 +26,7 @@ json::value value_of(const Arguments& arguments, const Setting& setting) {
   const std::string name = name_of(setting.option);
   if (setting.option.form.ends_with("...")) return to_json(arguments.all(name));
   const std::string text = arguments.text(name);
-  const json::value as_text = json::string(text);
+  json::value as_text = json::string(text);
   if (!setting.literal) return as_text;
   if (const Result<json::value> number = parse_json(text)) return *number;
   const Result<bool> flag = parse_bool(text);

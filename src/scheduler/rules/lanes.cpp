@@ -19,6 +19,11 @@ bool may_have(const PoolState& pool, int group, Standing standing) {
   return account.counted(backlog.smallest).fits_in(excess(account.min, account.use));
 }
 
+bool is_funded(const PoolState& pool, const Bid& bid) {
+  const int account = account_for(pool, pool.books, bid.ask, bid.charge);
+  return pool.books.funding(account, bid.charge, bid.ask.takes_loans) == Books::Funding::found;
+}
+
 // The listings of this standing that have room and funding, or the right to evict for them.
 std::vector<Contender> gather(State& state, PoolState& pool, Standing standing) {
   const bool may_evict = standing == Standing::within_min || any_exposed_work(state, pool);
@@ -29,6 +34,8 @@ std::vector<Contender> gather(State& state, PoolState& pool, Standing standing) 
     for (int index = 0; index < listings.size(); ++index) {
       Listing& listing = listings[index];
       if (listing.first.work == none || standing_of(pool, listing.bid) != standing) continue;
+      // Finding room for many workers takes far longer than finding that there is no loan.
+      if (!may_evict && standing == Standing::borrowing && !is_funded(pool, listing.bid)) continue;
       Verdict verdict = look_for_room(state, first_in(listing), listing.bid);
       if (!verdict.has_room && !may_evict) continue;
       find_hold(state, verdict);
