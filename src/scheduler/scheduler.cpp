@@ -120,8 +120,8 @@ void Scheduler::lost(WorkloadId id) {
 Result<> Scheduler::reconfigure(Site site) {
   for (const Pool& pool : site.pools) TRY(check_mins(site, pool));
   std::vector<Work> works;
-  for (int slot = 0; slot < state_->works.size(); ++slot) {
-    if (state_->works[slot].request) works.push_back(state_->works[slot]);
+  for (const Work& work : state_->works) {
+    if (work.request) works.push_back(work);
   }
   *state_ = TRY(scheduler::restore(std::move(site), memory(), std::move(works), state_.get()));
   return {};

@@ -19,7 +19,7 @@ int allowed(Attempts& attempts, const std::function<Attempts::Origin(std::string
 
 TEST(Attempts, GuessingFromOneAddressLocksNobodyOutAtAnother) {
   Attempts attempts;
-  EXPECT_EQ(allowed(attempts, [](auto) { return Attempts::Origin{"ada", "there"}; }), 5);
+  EXPECT_EQ(allowed(attempts, [](const auto&) { return Attempts::Origin{"ada", "there"}; }), 5);
   EXPECT_TRUE(attempts.begin({"ada", "here"}, noon));
   EXPECT_FALSE(attempts.begin({"ada", "there"}, noon + Attempts::period - Duration(1)));
   EXPECT_TRUE(attempts.begin({"ada", "there"}, noon + Attempts::period));
@@ -38,7 +38,7 @@ TEST(Attempts, SuccessesCostNothingAndClearNoFailures) {
     ASSERT_TRUE(attempts.begin({"ada", "here"}, noon));
     attempts.forgive({"ada", "here"});
   }
-  EXPECT_EQ(allowed(attempts, [](auto) { return Attempts::Origin{"ada", "here"}; }), 4);
+  EXPECT_EQ(allowed(attempts, [](const auto&) { return Attempts::Origin{"ada", "here"}; }), 4);
 }
 
 TEST(Gate, TurnsAwayWhatHasNoRoomAndThenRecovers) {

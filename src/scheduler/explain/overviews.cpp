@@ -62,19 +62,19 @@ std::vector<Placed> standard_order(State& state, const PoolState& pool) {
 
 }  // namespace
 
-Lanes lanes_of(State state, int index) {
+Lanes lanes_of(State state, int pool) {
   decide(state);
-  const PoolState& pool = state.pools[index];
-  Lanes lanes{.pool = state.settings(pool).name};
-  for (const int slot : pool.claims) {
+  const PoolState& queued = state.pools[pool];
+  Lanes lanes{.pool = state.settings(queued).name};
+  for (const int slot : queued.claims) {
     const Work& work = state.works[slot];
     list(work.progress.express != 0 ? lanes.express : lanes.standard, work, Rule::victims_leaving);
   }
-  for (const auto& [order, slot] : pool.express) {
+  for (const auto& [order, slot] : queued.express) {
     const Work& work = state.works[slot];
     list(lanes.express, work, rule_of(state, judge(state, applicant_of(work))));
   }
-  for (const Placed& placed : standard_order(state, pool)) {
+  for (const Placed& placed : standard_order(state, queued)) {
     list(lanes.standard, state.works[placed.work], placed.rule);
   }
   return lanes;

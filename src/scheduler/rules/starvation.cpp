@@ -96,7 +96,8 @@ void assign_free_holds(State& state, PoolState& pool) {
     Backlog& backlog = pool.backlogs[group];
     if (only_oversize && (holds.borrowers != none || !pool.books[group].oversize(backlog.largest)))
       continue;
-    for (int index = 0; index < backlog.listings.size(); ++index) {
+    const int listed = backlog.listings.size();
+    for (int index = 0; index < listed; ++index) {
       Listing& listing = backlog.listings[index];
       if (listing.first.work != none) oldest.consider(first_in(listing), listing.bid);
     }
