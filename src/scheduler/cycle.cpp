@@ -23,8 +23,9 @@ bool take_turn(State& state, PoolState& pool) {
   if (start_claimants(state, pool)) return true;
   // 3. The express lane goes first, and its head may hold up the rest.
   if (serve_express_lane(state, pool)) return true;
-  // 4. So may work that has waited long.
+  // 4. So may work that has waited long. What it no longer reserves is open to claimants too.
   review_starvation(state, pool);
+  if (start_claimants(state, pool)) return true;
   // 5. The standard lane: within Min, then borrowing, then Spot.
   if (serve_standard_lane(state, pool)) return true;
   // 6. Paced notices come last, when all of this moment's victims are known.

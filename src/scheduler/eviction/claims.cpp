@@ -79,6 +79,17 @@ bool may_still_reclaim(const State& state, const Work& claimant) {
   });
 }
 
+// Whether work at these berths is leaving for an earlier claim of this claimant's.
+bool has_evicted(const State& state, const PoolState& pool, const Work& claimant,
+                 std::span<const Berth> berths) {
+  return std::ranges::any_of(berths, [&](const Berth& berth) {
+    return std::ranges::any_of(pool.fleet[berth.node].residents, [&](const Resident& resident) {
+      const std::optional<Notice>& notice = state.works[resident.work].progress.notice;
+      return notice && notice->claimant == claimant.id;
+    });
+  });
+}
+
 // Newest first, since later claims count on what earlier ones leave over.
 template <class Stands>
 void keep_only(State& state, PoolState& pool, Stands stands) {
@@ -96,7 +107,8 @@ void claim(State& state, const Verdict& verdict, EvictionPlan plan) {
   Work& claimant = state.works[verdict.applicant.ticket.work];
   PoolState& pool = state.pool_of(claimant);
   const bool paced = pool.tabs[verdict.account].lending.pace.has_value();
-  claimant.progress.provisional = plan.victims.empty() && claimant.tier() == Tier::quota;
+  claimant.progress.provisional = plan.victims.empty() && claimant.tier() == Tier::quota &&
+                                  !has_evicted(state, pool, claimant, plan.berths);
   for (const Victim& victim : plan.victims)
     set_claimant(state, state.works[victim.work], claimant.slot);
   for (const Victim& victim : in_order_of_notice(state, pool, std::move(plan.victims))) {

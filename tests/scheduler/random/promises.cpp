@@ -207,8 +207,9 @@ void Promises::check_claims(const Scheduler& scheduler) {
   std::erase_if(owed_, [&](const auto& entry) {
     const auto& [id, due] = entry;
     const auto claimant = stored_.find(id);
-    const bool claims =
-        claimant != stored_.end() && claimant->second.progress.phase == Phase::claiming;
+    const bool claims = claimant != stored_.end() &&
+                        claimant->second.progress.phase == Phase::claiming &&
+                        !claimant->second.progress.provisional;
     // A victim that becomes guaranteed before its notice is spared, and its claimant chooses again.
     require(claims || victims_await_notice_, "4: work was evicted for {}, which gave up", id.value);
     require(!claims || scheduler.now() <= due, "4: {} has not started since work was evicted",

@@ -93,6 +93,7 @@ class World {
     if (steps_ % 4 == 0) {
       scheduler_.decide();
       const Changes more = scheduler_.take_changes();
+      for (const Workload& record : more.workloads) say("only now", record);
       require(more.decisions.empty() && more.loans.empty(), "5: it had left something undecided");
     }
     if (narrate_) say("books", scheduler_.balances());
