@@ -64,8 +64,9 @@ class World {
         ++tally_[fmt::format("notice: {}", to_word(decision.notice->cause))];
         say("  under", *decision.notice);
         // A loop that lasts only until some other work ends would otherwise pass for settling.
+        // Spot may come back three times, and each return can change a lender's demand.
         if (decision.notice->cause > Cause::spot) evicted_unprovoked_.clear();
-        require(++evicted_unprovoked_[decision.workload] <= 2, "5: {} is evicted over and over",
+        require(++evicted_unprovoked_[decision.workload] <= 4, "5: {} is evicted over and over",
                 decision.workload.value);
         continue;
       }
