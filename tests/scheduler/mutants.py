@@ -15,7 +15,9 @@ MUTANTS = [
     (3, "eviction/rights.cpp", "guaranteed && victim.account != rights.account", "false"),
     (4, "eviction/claims.cpp", "release_victims(state, claimant);\n      start_claimed(",
      "if (slot % 2 == 0) continue; release_victims(state, claimant); start_claimed("),
-    (5, "rules/lanes.cpp", "verdict.hold->rule == Rule::room", "true"),
+    (5, "rules/lanes.cpp", "verdict.hold->rule == Rule::room",
+     "(verdict.hold->rule == Rule::room ||"
+     " (verdict.hold->rule == Rule::too_big && pool.head.borrowing == none))"),
     (6, "fleet/placement.cpp", "gpus * mix.price(card.kind)", "std::rand() % 2"),
 ]
 
