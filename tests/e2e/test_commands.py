@@ -137,7 +137,7 @@ def test_rerun_and_resize(server):
     assert server.reaches(job, "succeeded")["attempts"] == 2
     assert server.ok("logs", job).split().count("ran") == 2
 
-    live = server.running("--gpus", 1, "--memory", "100Mi")
+    live = server.running("--gpus", 1, "--memory", "1Gi")
     small = server.show(live)
     assert "9" in server.error("resize", live, "--gpus", 9)
     server.ok("resize", live, "--gpus", 4)
