@@ -68,11 +68,9 @@ class ControlPlane:
     def _make_certificate(self):
         """It is its own authority, and its key signs service accounts' tokens too."""
         names = f"IP:{CONTROL_PLANE},IP:{API_SERVICE},IP:127.0.0.1"
-        run(
-            *"openssl req -x509 -nodes -newkey ec -pkeyopt ec_paramgen_curve:P-256".split(),
-            *["-subj", "/CN=kubernetes", "-addext", f"subjectAltName={names}"],
-            *["-keyout", self.key, "-out", self.certificate],
-        )
+        run("openssl", "ecparam", "-genkey", "-noout", "-name", "prime256v1", "-out", self.key)
+        subject = ["-subj", "/CN=kubernetes", "-addext", f"subjectAltName={names}"]
+        run("openssl", "req", "-x509", *subject, "-key", self.key, "-out", self.certificate)
 
     def _etcd(self):
         options = flags(

@@ -13,6 +13,7 @@ import grpc
 
 from . import devices
 from .api import Api
+from .programs import eventually
 
 SOCKET = Path(f"/var/lib/kubelet/plugins_registry/{devices.HAMI}.sock")
 CDI_FOLDER, CDI_KIND = Path("/run/cdi"), "tenure.test/claim"
@@ -60,7 +61,7 @@ class Plugin:
 
     def registered(self, *_):
         """Only now, since a kubelet that starts deletes its node's slices."""
-        node = self.api.get(f"/api/v1/nodes/{self.node}")
+        node = eventually(lambda: self.api.find(f"/api/v1/nodes/{self.node}"), "the node")
         self.api.apply_object(devices.resource_slice(node, "hami", self.cards))
         return b""
 
