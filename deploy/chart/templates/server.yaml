@@ -59,13 +59,13 @@ spec:
       initContainers:
         - name: data-folder
           image: {{ quote .Values.image }}
-          command: [/usr/bin/install, -d, -m, "700", -o, "{{ $user }}", -g, "{{ $user }}", /data/tenure]
+          command: [bash, -ec, "mkdir -p -m 700 /data/tenure; chown {{ $user }}:{{ $user }} /data/tenure"]
           securityContext:
             runAsNonRoot: false
             runAsUser: 0
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true
-            capabilities: {drop: [ALL], add: [CHOWN, DAC_OVERRIDE, FOWNER]}
+            capabilities: {drop: [ALL], add: [CHOWN, DAC_OVERRIDE]}
           volumeMounts:
             - {name: data, mountPath: /data}
       {{- end }}

@@ -122,7 +122,7 @@ def tenure(program):
         files.add_tree("/tenure/kit", f"{folder}/kit")
     files.add_tree("/usr/share/zoneinfo")
     files.add_tree("/etc/ssl/certs/ca-certificates.crt")
-    files.add_program("/usr/bin/install", BUSYBOX)
+    files.add_program("/usr/bin/chown", BUSYBOX)
     files.add("/etc/passwd", b"root:x:0:0::/root:\ntenure:x:65532:65532::/nonexistent:\n")
     files.add("/etc/group", b"root:x:0:\ntenure:x:65532:\n")
     files.add_folder("/tmp", 0o1777)

@@ -12,7 +12,7 @@ from .network import CONTROL_PLANE
 PORT = 5000
 ADDRESS = f"{CONTROL_PLANE}:{PORT}"
 USER, PASSWORD = "puller", "open-sesame"
-HOSTS_FILE = f'server = "http://{ADDRESS}"\n'  # without it, containerd would ask for TLS
+HOSTS_FILE = f'[host."http://{ADDRESS}"]\n'  # without it, containerd would ask for TLS
 
 
 class Handler(http.server.BaseHTTPRequestHandler):

@@ -45,12 +45,17 @@ def _definition():
     }
 
 
+def _is_served(api):
+    with ignoring(404, 429):  # the latter while its storage starts
+        return api.get(QUEUES)
+
+
 def install(api):
     api.apply(DEFINITION, _definition())
-    eventually(lambda: api.find(QUEUES), "queues to be served")
+    eventually(lambda: _is_served(api), "queues to be served")
 
 
 def remove(api):
     with ignoring(404):
         api.delete(DEFINITION)
-    eventually(lambda: not api.find(DEFINITION) and not api.find(QUEUES), "queues to be gone")
+    eventually(lambda: not api.find(DEFINITION) and not _is_served(api), "queues to be gone")
