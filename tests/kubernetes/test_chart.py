@@ -131,7 +131,8 @@ def test_every_combination_of_options_is_accepted(admin):
     accounts = [{"accounts": how} for how in ("none", "files", "sssd")]
     combinations = itertools.product(databases, accounts, [{}, INGRESS], [{}, EXTRAS])
     values = [a | b | c | d for a, b, c, d in combinations]
-    values += [{"data": {"existingClaim": "mine"}}, {"data": {"ownership": "fsGroup", "storageClass": "local"}}]
+    values += [{"data": {"existingClaim": "mine"}}]
+    values += [{"data": {"ownership": "fsGroup", "storageClass": "local"}}]
     with ThreadPoolExecutor(2) as pool:
         renderings = pool.map(lambda each: render_chart("default", each), values)
         distinct = {repr(body): body for objects in renderings for body in objects}
@@ -159,7 +160,8 @@ def test_a_bad_combination_fails_with_its_reason(values, reason):
 def test_options_reach_the_server():
     objects = by_kind(EXTERNAL | INGRESS | EXTRAS | {"image": "tenure:1"})
     settings = yaml.safe_load(objects["ConfigMap"]["data"]["kubernetes.yaml"])
-    assert settings == {"namespace": "lab", "image": "tenure:1", "pull_secrets": ["registry"], "patience": "2m"}
+    own = {"namespace": "lab", "image": "tenure:1", "pull_secrets": ["registry"]}
+    assert settings == own | EXTRAS["settings"]
     pod = objects["Deployment"]["spec"]["template"]
     assert pod["metadata"]["labels"]["tenure/role"] == "server"
     expected = {"--database=$(DATABASE_URL)", "--apps-domain=https://apps.example.edu", "--recover-admin"}
@@ -215,6 +217,7 @@ def test_a_controller_makes_only_gated_pods(admin, tenure, user):
     with refused("must wait at the scheduling gate"):
         try_to_make(admin.as_user(user), sample("Pod", schedulingGates=[]))
     try_to_make(admin.as_user(user), sample("Pod"))
+    try_to_make(tenure, sample("Pod", schedulingGates=[]))
 
 
 def test_only_tenure_opens_the_gate(admin, tenure, make):
@@ -248,7 +251,8 @@ def test_kubernetes_still_does_its_work(cluster, admin, tenure, make):
         spec = POD | GATE | {"resourceClaims": [{"name": "gpu", "resourceClaimName": "sample"}]}
         deployment = make(sample("Deployment", template=TEMPLATE | {"spec": spec}))
         cluster.kubectl("scale", f"--namespace={PROJECT}", "deployment/sample", "--replicas=1")
-        path = f"/api/v1/namespaces/{PROJECT}/pods/{eventually(lambda: pods('Pending'))[0]['metadata']['name']}"
+        [pod] = eventually(lambda: pods("Pending"))
+        path = f"/api/v1/namespaces/{PROJECT}/pods/{pod['metadata']['name']}"
         tenure.patch(path, {"spec": {"schedulingGates": None}})
         eventually(lambda: pods("Running"), "the pod to be bound")
         assert "allocation" in admin.get(claim)["status"]
@@ -264,7 +268,8 @@ def test_kubernetes_still_does_its_work(cluster, admin, tenure, make):
 
 # Tenure keeps to its own
 
-WRITTEN = "Pod ResourceClaim Secret ConfigMap Service PersistentVolumeClaim NetworkPolicy Deployment Job".split()
+WRITTEN = """Pod ResourceClaim Secret ConfigMap Service PersistentVolumeClaim NetworkPolicy Deployment
+    Job""".split()
 
 
 @pytest.mark.parametrize("kind", WRITTEN)
@@ -278,7 +283,8 @@ def test_tenure_writes_only_in_its_namespaces(tenure, kind):
 
 def test_tenure_reaches_only_its_own_pods(admin, tenure, make):
     def evict(path):
-        return tenure.create(f"{path}/eviction", {"metadata": {"name": "sample"}, "kind": "Eviction", "apiVersion": "policy/v1"})
+        eviction = {"apiVersion": "policy/v1", "kind": "Eviction", "metadata": {"name": "sample"}}
+        tenure.create(f"{path}/eviction", eviction)
 
     own, foreign = make(sample("Pod")), make(sample("Pod", FOREIGN), admin)
     for method, part in itertools.product(["GET", "POST"], ["/exec?command=id&stdout=1", "/portforward"]):

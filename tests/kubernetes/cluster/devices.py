@@ -69,14 +69,18 @@ def _hami(node, index, model):
         "name": f"hami-gpu-{index}",
         "attributes": _attributes(node, index, model) | own,
         "allowMultipleAllocations": True,
-        "capacity": {"cores": _shareable("100", "0", "1"), "memory": _shareable(f"{CARD_MIB}Mi", "1Mi", "1Mi")},
+        "capacity": {
+            "cores": _shareable("100", least="0", step="1"),
+            "memory": _shareable(f"{CARD_MIB}Mi", least="1Mi", step="1Mi"),
+        },
     }
 
 
 def _padding(node):
     """Kubernetes 1.34 passes over a whole slice once its first shareable device is full.
 
-    So the first is one that no class selects. Real drivers have no such thing, and need 1.35.
+    So the first is one that no class selects. That serves requests for one device each; a request
+    with a count of N would need N of these. Real drivers have no such thing, and need 1.35.
     """
     device = next(_hami(node, 0, "padding"))
     attributes = _strings(type="padding", uuid="padding", productName="padding")

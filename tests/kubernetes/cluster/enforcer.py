@@ -7,7 +7,7 @@ import threading
 
 from . import policies
 from .api import AWAY, ApiError, Watch
-from .registry import listening
+from .network import listening
 
 PORT = 5001
 POLICIES = "/apis/networking.k8s.io/v1/networkpolicies"

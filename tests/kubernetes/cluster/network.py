@@ -2,6 +2,8 @@
 
 import contextlib
 import json
+import socketserver
+import threading
 from pathlib import Path
 
 from .programs import run
@@ -55,3 +57,19 @@ def link_to_node(process_id, within):
         yield
     finally:
         ip("link delete node")
+
+
+class Server(socketserver.ThreadingTCPServer):
+    allow_reuse_address = daemon_threads = True
+
+
+@contextlib.contextmanager
+def listening(port, handler, **attributes):
+    """Serves in threads, where the node can reach it. Handlers find `attributes` on their server."""
+    with Server((CONTROL_PLANE, port), handler) as server:
+        vars(server).update(attributes)
+        threading.Thread(target=server.serve_forever, args=[0.1], daemon=True).start()
+        try:
+            yield
+        finally:
+            server.shutdown()

@@ -1,13 +1,10 @@
 """A stand-in for a private registry: it has one image, and gives it to one user."""
 
 import base64
-import contextlib
 import http.server
-import socketserver
-import threading
 
 from . import images
-from .network import CONTROL_PLANE
+from .network import CONTROL_PLANE, listening
 
 PORT = 5000
 ADDRESS = f"{CONTROL_PLANE}:{PORT}"
@@ -40,22 +37,6 @@ class Handler(http.server.BaseHTTPRequestHandler):
 
     def log_message(self, *_):
         pass
-
-
-class Server(socketserver.ThreadingTCPServer):
-    allow_reuse_address = daemon_threads = True
-
-
-@contextlib.contextmanager
-def listening(port, handler, **attributes):
-    """Serves in threads, where the node can reach it. Handlers find `attributes` on their server."""
-    with Server((CONTROL_PLANE, port), handler) as server:
-        vars(server).update(attributes)
-        threading.Thread(target=server.serve_forever, args=[0.1], daemon=True).start()
-        try:
-            yield
-        finally:
-            server.shutdown()
 
 
 def serving():

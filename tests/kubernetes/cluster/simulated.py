@@ -117,11 +117,13 @@ def _readiness(is_ready):
 def _conditions(is_ready):
     truths = dict.fromkeys(["PodScheduled", "PodReadyToStartContainers", "Initialized"], True)
     truths |= dict.fromkeys(["ContainersReady", "Ready"], is_ready)
-    return [{"type": kind, "status": str(truth), "lastTransitionTime": _now()} for kind, truth in truths.items()]
+    since = {"lastTransitionTime": _now()}
+    return [{"type": kind, "status": str(truth), **since} for kind, truth in truths.items()]
 
 
 def _statuses(pod, key, state, **more):
-    common = {"state": state, "ready": "running" in state, "started": "running" in state, "restartCount": 0}
+    runs = "running" in state
+    common = {"state": state, "ready": runs, "started": runs, "restartCount": 0}
     return [
         {
             "name": container["name"],
@@ -161,7 +163,7 @@ def _ended(pod, code):
 
 
 def _crashing(pod, code):
-    waiting = {"waiting": {"reason": "CrashLoopBackOff", "message": "back-off 10s restarting failed container"}}
+    waiting = {"waiting": {"reason": "CrashLoopBackOff", "message": "back-off restarting failed container"}}
     count = pod["status"]["containerStatuses"][0]["restartCount"] + 1
     statuses = _statuses(pod, "containers", waiting, lastState=_exit(pod, code), restartCount=count)
     return {"conditions": _conditions(False), "containerStatuses": statuses}
