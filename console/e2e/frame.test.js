@@ -17,12 +17,12 @@ test("pages reconnect by themselves after a restart", async ({ serve, enter, tol
 
   await server.stop();
   await expect(page.getByText("Reconnecting…")).toBeVisible();
-  await link(wanderer, "Queue").click();
+  await link(wanderer, "Workloads").click();
   await expect(wanderer.getByText("will load once it is back")).toBeVisible();
 
   await server.resume();
   await expect(page.getByText("Reconnecting…")).toBeHidden();
-  await expect(heading(wanderer)).toHaveText("Queue");
+  await expect(heading(wanderer)).toHaveText("Workloads");
   await server.api("PATCH", "/users/ada", { email: "ada@example.edu" });
   await expect(page.getByText("ada@example.edu")).toBeVisible();
   await expect(page.getByRole("textbox", { name: "Name" })).toHaveValue("half typed");

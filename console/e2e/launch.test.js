@@ -138,7 +138,7 @@ sleep 600
   await upload("model.pt", Buffer.from([0x80, 0, 0xff]));
   await expect(field(page, "Script")).toHaveAccessibleDescription(/model.pt is not text/);
   await field(page, "Script").fill("#!/bin/bash\n#SBATCH --time=soon\ntrue");
-  await expect(field(page, "Script")).toHaveAccessibleDescription(/line 2/);
+  await expect(field(page, "Script")).toHaveAccessibleDescription(/^Line 2/);
   await upload("sweep.sh", Buffer.from(`\ufeff${script}`, "utf16le"));
   await expect(page.getByText("An array of 3 tasks")).toBeVisible();
   await expect(page.getByRole("note")).toContainText("mail-type");

@@ -107,6 +107,13 @@ test("a terminal runs a shell in the chosen worker, and follows the window's siz
   await expect(screen).toContainText("rank-1-42");
   await audit(page);
 
+  const background = (selector) =>
+    page.locator(selector).evaluate((element) => getComputedStyle(element).backgroundColor);
+  const light = await background(".xterm-scrollable-element");
+  await page.emulateMedia({ colorScheme: "dark" });
+  await expect.poll(() => background(".xterm-scrollable-element")).not.toBe(light);
+  expect(await background(".xterm-scrollable-element")).toBe(await background("header"));
+
   await page.keyboard.type("wide=$(stty size | cut -d' ' -f2); echo noted-$?\n");
   await expect(screen).toContainText("noted-0");
   await page.setViewportSize({ width: 700, height: 800 });

@@ -7,7 +7,8 @@ const source = new URL("../src/", import.meta.url);
 
 function declaredIn(file) {
   let parent;
-  return [...readFileSync(file, "utf8").matchAll(/page\(\s*"([^"]+)"/g)].map(([, path]) =>
+  const declarations = readFileSync(file, "utf8").matchAll(/(?:page\(|path:)\s*"([^"]+)"/g);
+  return [...declarations].map(([, path]) =>
     path.startsWith("/") ? (parent = path) : `${parent}/${path}`,
   );
 }

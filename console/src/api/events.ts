@@ -3,7 +3,7 @@
 import { useDocumentVisibility } from "@mantine/hooks";
 import type { Query } from "@tanstack/react-query";
 import { createContext, useEffect, useState } from "react";
-import { queryClient, sessionKey } from "./queries";
+import { queryClient, sessionKey } from "./cache";
 
 // The scheduler changes these many times a minute, and nothing that `settled` matches.
 const busySubjects = ["workloads", "loans", "audit"];
@@ -12,6 +12,8 @@ const settled =
 
 const silenceLimitMs = 40_000; // the server beats every 15 s
 const reconnectMs = 1500;
+// A new stream has everything fetched again, which must not hold up the page's first paint.
+const firstConnectMs = 300;
 
 let owed: "busy" | "all" | undefined;
 let refetching = false;
@@ -34,7 +36,7 @@ async function refetch(extent: "busy" | "all") {
 }
 
 function listen(setConnected: (connected: boolean) => void) {
-  let source: EventSource;
+  let source: EventSource | undefined;
   let timer: number;
 
   function after(delayMs: number, act: () => void) {
@@ -44,7 +46,7 @@ function listen(setConnected: (connected: boolean) => void) {
 
   // EventSource would give up for good on a 503 from a proxy, or from a server that is starting.
   function lost() {
-    source.close();
+    source?.close();
     setConnected(false);
     void queryClient.invalidateQueries({ queryKey: sessionKey }); // access may have ended
     after(reconnectMs, connect);
@@ -67,9 +69,9 @@ function listen(setConnected: (connected: boolean) => void) {
     });
   }
 
-  connect();
+  after(firstConnectMs, connect);
   return () => {
-    source.close();
+    source?.close();
     clearTimeout(timer);
   };
 }

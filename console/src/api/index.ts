@@ -1,3 +1,4 @@
+export { isRefusal, refresh } from "./cache";
 export { ApiError, call, open } from "./client";
-export { announce, isRefusal, refresh, useAction, useGet, useList } from "./queries";
+export { announce, useAction, useGet, useList } from "./queries";
 export type { Reply, Schema, Sent } from "./types";

@@ -1,9 +1,12 @@
 import { MantineProvider } from "@mantine/core";
 import { Notifications } from "@mantine/notifications";
 import { QueryClientProvider } from "@tanstack/react-query";
-import { Suspense } from "react";
+import i18next from "i18next";
+import { StrictMode, Suspense } from "react";
+import { createRoot } from "react-dom/client";
+import { setI18n } from "react-i18next";
 import { createBrowserRouter, type RouteObject, RouterProvider } from "react-router";
-import { queryClient } from "@/api/queries";
+import { queryClient } from "@/api/cache";
 import { cssVariables, theme } from "@/theme/theme";
 import { Loading } from "@/ui";
 import { Crashed, NotFound } from "./deadEnds";
@@ -26,7 +29,7 @@ const router = createBrowserRouter([
   },
 ]);
 
-export function App() {
+function App() {
   return (
     <MantineProvider theme={theme} cssVariablesResolver={cssVariables} defaultColorScheme="auto">
       <QueryClientProvider client={queryClient}>
@@ -36,5 +39,14 @@ export function App() {
         <Notifications limit={3} />
       </QueryClientProvider>
     </MantineProvider>
+  );
+}
+
+export function showApp(element: HTMLElement) {
+  setI18n(i18next);
+  createRoot(element).render(
+    <StrictMode>
+      <App />
+    </StrictMode>,
   );
 }

@@ -1,8 +1,8 @@
 // Numbers, sizes and times as the reader's language writes them.
 
-import type { TFunction } from "i18next";
+import i18next, { type TFunction } from "i18next";
 import { useMemo } from "react";
-import { useTranslation } from "react-i18next";
+import { useLanguage } from "@/i18n/useLanguage";
 
 type Moment = string | number | Date;
 
@@ -13,30 +13,38 @@ const timeUnits = [
   ["second", 1],
 ] as const;
 
+/** Intl's formatters are slow to make, and a page uses few of them. */
+function once<Made>(make: () => Made): () => Made {
+  let made: Made | undefined;
+  return () => (made ??= make());
+}
+
 function formatsFor(language: string, t: TFunction) {
   // A reader of British English gets British dates.
   const locale = navigator.languages.find((tag) => tag.startsWith(`${language}-`)) ?? language;
-  const decimal = new Intl.NumberFormat(locale, { maximumFractionDigits: 3 });
-  const rounded = new Intl.NumberFormat(locale, { maximumFractionDigits: 1 });
-  const percent = new Intl.NumberFormat(locale, { style: "percent" });
-  const relative = new Intl.RelativeTimeFormat(locale, { style: "short" });
-  const list = new Intl.ListFormat(locale);
+  const numbers = (options: Intl.NumberFormatOptions) => {
+    const made = once(() => new Intl.NumberFormat(locale, options));
+    return (value: number) => made().format(value);
+  };
+  const clock = (options: Intl.DateTimeFormatOptions) => {
+    const made = once(() => new Intl.DateTimeFormat(locale, options));
+    return (moment: Moment) => made().format(new Date(moment));
+  };
+  const decimal = numbers({ maximumFractionDigits: 3 });
+  const rounded = numbers({ maximumFractionDigits: 1 });
+  const relative = once(() => new Intl.RelativeTimeFormat(locale, { style: "short" }));
+  const list = once(() => new Intl.ListFormat(locale));
   const spans = timeUnits.map(([unit, seconds]) => ({
     seconds,
-    format: new Intl.NumberFormat(locale, { style: "unit", unit }).format,
+    format: numbers({ style: "unit", unit }),
   }));
-  const clock = (options: Intl.DateTimeFormatOptions) => {
-    let made: Intl.DateTimeFormat | undefined; // when first used, since many pages show no date
-    return (moment: Moment) =>
-      (made ??= new Intl.DateTimeFormat(locale, options)).format(new Date(moment));
-  };
 
   return {
-    number: (value: number) => decimal.format(value),
-    percent: (share: number) => percent.format(share),
-    list: (items: string[]) => list.format(items),
-    gpus: (count: number) => t("units.gpus", { count, amount: decimal.format(count) }),
-    cpus: (count: number) => t("units.cpus", { count, amount: decimal.format(count) }),
+    number: decimal,
+    percent: numbers({ style: "percent" }),
+    list: (items: string[]) => list().format(items),
+    gpus: (count: number) => t("units.gpus", { count, amount: decimal(count) }),
+    cpus: (count: number) => t("units.cpus", { count, amount: decimal(count) }),
     time: clock({ timeStyle: "short" }),
     date: clock({ dateStyle: "medium" }),
     dateTime: clock({ dateStyle: "medium", timeStyle: "short" }),
@@ -45,7 +53,7 @@ function formatsFor(language: string, t: TFunction) {
     bytes(count: number): string {
       const units = t("units.bytes").split(" ");
       const power = Math.min(Math.floor(Math.log2(Math.max(count, 1)) / 10), units.length - 1);
-      return `${rounded.format(count / 1024 ** power)} ${units[power]}`;
+      return `${rounded(count / 1024 ** power)} ${units[power]}`;
     },
 
     /** The two largest units: "1 hr 30 min". */
@@ -63,22 +71,21 @@ function formatsFor(language: string, t: TFunction) {
     relative(moment: Moment, now = Date.now()): string {
       const seconds = (new Date(moment).getTime() - now) / 1000;
       const found = timeUnits.find(([, size]) => Math.abs(seconds) >= Math.max(size, 5));
-      return found ? relative.format(Math.trunc(seconds / found[1]), found[0]) : t("justNow");
+      return found ? relative().format(Math.trunc(seconds / found[1]), found[0]) : t("justNow");
     },
   };
 }
 
 export type Formats = ReturnType<typeof formatsFor>;
 
-// Intl's formatters are slow to make, and a table has a user of them in every cell.
+// Shared, since a table has a user of them in every cell.
 const made = new Map<string, Formats>();
 
 export function useFormat(): Formats {
-  const { i18n } = useTranslation();
-  const { language } = i18n;
+  const language = useLanguage();
   return useMemo(() => {
-    const formats = made.get(language) ?? formatsFor(language, i18n.getFixedT(language));
+    const formats = made.get(language) ?? formatsFor(language, i18next.getFixedT(language));
     made.set(language, formats);
     return formats;
-  }, [i18n, language]);
+  }, [language]);
 }

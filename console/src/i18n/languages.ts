@@ -1,6 +1,5 @@
 import i18next from "i18next";
 import loadFrom from "i18next-resources-to-backend";
-import { initReactI18next } from "react-i18next";
 
 /** Each language's name for itself. All but English were translated by a model. */
 export const languages = {
@@ -14,13 +13,15 @@ export type Language = keyof typeof languages;
 const storageKey = "tenure-language";
 const files = import.meta.glob<object>("../*/locales/*.json", { import: "default" });
 
+function languageOf(tag: string): string {
+  const [language = tag] = tag.split("-");
+  // Only Chinese needs the table of likely scripts, which is slow to load.
+  return language === "zh" ? `zh-${new Intl.Locale(tag).maximize().script}` : language;
+}
+
 function preferredLanguage(): string {
   const tags = [localStorage.getItem(storageKey) ?? [], navigator.languages].flat();
-  const candidates = tags.flatMap((tag) => {
-    const { language, script } = new Intl.Locale(tag).maximize();
-    return [`${language}-${script}`, language];
-  });
-  return candidates.find((candidate) => candidate in languages) ?? "en";
+  return tags.map(languageOf).find((language) => language in languages) ?? "en";
 }
 
 export function chooseLanguage(language: Language) {
@@ -37,9 +38,9 @@ export function startTranslations() {
         files[`../${area}/locales/${language}.json`]?.(),
       ),
     )
-    .use(initReactI18next)
     .init({
       lng: preferredLanguage(),
+      initAsync: false, // or the texts are asked for only after a timer
       load: "currentOnly",
       fallbackLng: false,
       ns: [...new Set(Object.keys(files).map((path) => path.split("/")[1] as string))],

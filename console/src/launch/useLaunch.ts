@@ -3,7 +3,7 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useTranslation } from "react-i18next";
 import { useNavigate } from "react-router";
 import { call, isRefusal, type Schema, useGet } from "@/api";
-import { useApiForm } from "@/ui";
+import { sentence, useApiForm } from "@/ui";
 import { blame } from "@/ui/blame";
 import { isBareNumber } from "@/workloads/typed";
 import {
@@ -118,7 +118,8 @@ export function useLaunch(kind: Kind, offer: Schema<"Offer">) {
     isRefusal(error) &&
     error.status === 400 &&
     (error.line ? { field: "script", cause: error.message } : blame(error, draft, mentions));
-  const faults: Faults = stale ? {} : { ...(blamed && { [blamed.field]: blamed.cause }), ...slips };
+  const refused = blamed && { [blamed.field]: sentence(blamed.cause) };
+  const faults: Faults = stale ? {} : { ...refused, ...slips };
 
   return {
     kind,

@@ -42,6 +42,7 @@ function SlicePicture({ occupant, part, faded }: Slice) {
     <span
       className={classes.slice}
       style={{ height: `${part * 100}%`, "--holder": groupColor(occupant.group) } as CSSProperties}
+      data-fraction={part < 1 || undefined}
       data-loan={occupant.on_loan || undefined}
       data-faded={faded || undefined}
       data-held={occupant.phase === "claiming" || undefined}

@@ -19,7 +19,9 @@ export function Summary({ pool, nodes }: { pool: Pool; nodes: Node[] }) {
   ];
   const named = holdingsOf(nodes).slice(0, mostGroupsNamed);
   const cards = nodes.flatMap((node) => node.cards);
-  const held = cards
+  const held = nodes
+    .filter(({ occupants }) => occupants.some(({ phase }) => phase === "claiming"))
+    .flatMap((node) => node.cards)
     .flatMap(({ slices }) => slices)
     .reduce(
       (sum, { occupant, part }) =>
@@ -41,8 +43,8 @@ export function Summary({ pool, nodes }: { pool: Pool; nodes: Node[] }) {
     { label: t("unavailable"), gpus: total - used - free - held, color: "var(--danger)" },
   ];
 
-  const uses = cards.flatMap(({ taken, busy }) => (taken > 0 ? (busy ?? []) : []));
-  const meanUse = uses.reduce((sum, use) => sum + use, 0) / uses.length;
+  const uses = cards.filter(({ taken, busy }) => taken > 0 && busy !== undefined);
+  const meanUse = uses.reduce((sum, { busy = 0 }) => sum + busy, 0) / uses.length;
 
   const { zone, spot_price, on_demand_price, on_demand_stock } = pool;
   const prices = {

@@ -44,11 +44,20 @@ function cardSizes(pool: Pool): Map<string, number> {
   );
 }
 
+/** Each node's readings, by the card's index. */
+function readingsByNode(pool: Pool) {
+  const readings = new Map<string, Schema<"CardHealth">[]>();
+  for (const reading of pool.cards ?? []) {
+    const ofNode = readings.get(reading.node) ?? [];
+    ofNode[reading.index] = reading;
+    readings.set(reading.node, ofNode);
+  }
+  return readings;
+}
+
 export function nodesOf(pool: Pool, picked?: (occupant: Occupant) => boolean): Node[] {
   const sizes = cardSizes(pool);
-  const measured = new Map(
-    pool.cards?.map((reading) => [`${reading.node}/${reading.index}`, reading]),
-  );
+  const readings = readingsByNode(pool);
   return (pool.nodes ?? []).map((view) => {
     const { faulty = [], excluded = [] } = view.condition;
     const occupants = view.occupants ?? [];
@@ -63,7 +72,7 @@ export function nodesOf(pool: Pool, picked?: (occupant: Occupant) => boolean): N
       // Room that is held for a claimant is the same room that its victims still use.
       const present = slices.filter(({ occupant }) => occupant.phase !== "claiming");
       const drawn = present.length > 0 ? present : slices;
-      const reading = measured.get(`${view.name}/${index}`);
+      const reading = readings.get(view.name)?.[index];
       return {
         index,
         model,

@@ -1,7 +1,4 @@
-import { preload } from "@/api/queries";
-import { page } from "@/app/page";
-import { askEarly } from "./askEarly";
+import OccupancyPage from "./OccupancyPage";
 
-const early = askEarly((pool) => preload("/api/v1/occupancy", { query: { pool } }));
-
-export default [{ ...page("/occupancy", () => import("./OccupancyPage")), ...early }];
+// It comes with the frame, since it must draw within a second of a first visit.
+export default [{ path: "/occupancy", Component: OccupancyPage }];

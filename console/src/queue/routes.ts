@@ -1,10 +1,4 @@
-import { preload } from "@/api/queries";
-import { page } from "@/app/page";
-import { askEarly } from "@/occupancy/askEarly";
-import { pageSize } from "./lanes";
+import QueuePage from "./QueuePage";
 
-const early = askEarly((pool) =>
-  preload("/api/v1/lanes", { query: { pool, limit: pageSize, offset: 0 } }),
-);
-
-export default [{ ...page("/queue", () => import("./QueuePage")), ...early }];
+// It comes with the frame, since it must draw within a second of a first visit.
+export default [{ path: "/queue", Component: QueuePage }];

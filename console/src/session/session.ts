@@ -1,25 +1,12 @@
 import { useQuery } from "@tanstack/react-query";
 import { createContext, use } from "react";
-import { call, isRefusal, type Schema } from "@/api";
-import { queryClient, sessionKey } from "@/api/queries";
-
-async function whoIsSignedIn() {
-  try {
-    return await call("get", "/api/v1/me");
-  } catch (error) {
-    if (isRefusal(error) && error.status === 401) return null;
-    throw error;
-  }
-}
-
-/** Asks who is signed in while the texts and the page's code are fetched. */
-export function preloadSession() {
-  void queryClient.prefetchQuery({ queryKey: sessionKey, queryFn: whoIsSignedIn });
-}
+import { call, type Schema } from "@/api";
+import { queryClient, sessionKey } from "@/api/cache";
+import { sessionQuery, whoIsSignedIn } from "./query";
 
 /** Its data is the user, or null when nobody is signed in. */
 export function useSession() {
-  return useQuery({ queryKey: sessionKey, queryFn: whoIsSignedIn });
+  return useQuery(sessionQuery);
 }
 
 /** Call it once the cookie is set. It forgets all that the last user was shown. */

@@ -1,7 +1,7 @@
 import { queryOptions, useQueries } from "@tanstack/react-query";
 import { useState } from "react";
 import { call } from "@/api";
-import { queryClient } from "@/api/queries";
+import { queryClient } from "@/api/cache";
 import { useMe } from "./session";
 
 interface Target {

@@ -14,6 +14,7 @@ import {
 } from "lucide-react";
 import type { ReactNode } from "react";
 import { isRefusal } from "@/api";
+import { sentence } from "./sentence";
 import classes from "./states.module.css";
 import { toneStyle } from "./tags";
 import { useWords } from "./useWords";
@@ -51,11 +52,6 @@ export function Empty({ icon: Icon = Inbox, title, hint, action }: EmptyProps) {
       {action && <div className={classes.action}>{action}</div>}
     </div>
   );
-}
-
-/** The server's sentences begin in lower case, to follow "tenure: " in a terminal. */
-export function sentence(text: string): string {
-  return text.replace(/^[a-z](?=[a-z]* )/, (letter) => letter.toUpperCase());
 }
 
 export function Failure({ error, retry }: { error: Error; retry?: () => unknown }) {

@@ -1,8 +1,9 @@
 import { useForm, type UseFormInput } from "@mantine/form";
 import { useState } from "react";
-import { isRefusal, type Outcome, useAction } from "@/api/queries";
+import { isRefusal } from "@/api";
+import { type Outcome, useAction } from "@/api/queries";
 import { blame } from "./blame";
-import { sentence } from "./states";
+import { sentence } from "./sentence";
 
 type Options<Values extends object, Result> = Outcome<Result> &
   Pick<UseFormInput<Values & Record<string, unknown>>, "validate"> & {

@@ -15,15 +15,16 @@ interface Session {
 }
 
 function terminalIn(element: HTMLElement, label: string) {
-  const { fontFamily, color, backgroundColor } = getComputedStyle(element.parentElement ?? element);
+  const style = getComputedStyle(element.parentElement ?? element);
+  const theme = () => ({ foreground: style.color, background: style.backgroundColor });
   Terminal.strings.promptLabel = label;
   const terminal = new Terminal({
-    fontFamily,
+    fontFamily: style.fontFamily,
     fontSize: 13,
     lineHeight: 1.25,
     scrollback: 5000,
     minimumContrastRatio: 4.5,
-    theme: { foreground: color, background: backgroundColor },
+    theme: theme(),
   });
   const fitter = new FitAddon();
   terminal.loadAddon(fitter);
@@ -31,14 +32,16 @@ function terminalIn(element: HTMLElement, label: string) {
   terminal.attachCustomKeyEventHandler(({ key, shiftKey }) => !(key === "Tab" && shiftKey));
   terminal.open(element);
   fitter.fit();
-  const watcher = new ResizeObserver(() => fitter.fit());
-  watcher.observe(element);
-  return { terminal, watcher };
+  const resizes = new ResizeObserver(() => fitter.fit());
+  resizes.observe(element);
+  const themes = new MutationObserver(() => (terminal.options.theme = theme()));
+  themes.observe(document.documentElement, { attributeFilter: ["data-mantine-color-scheme"] });
+  return { terminal, watchers: [resizes, themes] };
 }
 
 /** Runs a shell in a worker, and gives the function that ends it. */
 export function startSession({ id, worker, label, element, onEnd }: Session): () => void {
-  const { terminal, watcher } = terminalIn(element, label);
+  const { terminal, watchers } = terminalIn(element, label);
   const query = `worker=${worker}&rows=${terminal.rows}&columns=${terminal.cols}`;
   const socket = new WebSocket(
     `${location.origin.replace("http", "ws")}/api/v1/workloads/${id}/exec?${query}`,
@@ -70,7 +73,7 @@ export function startSession({ id, worker, label, element, onEnd }: Session): ()
   return () => {
     socket.onclose = socket.onmessage = null;
     socket.close();
-    watcher.disconnect();
+    watchers.forEach((watcher) => watcher.disconnect());
     terminal.dispose();
   };
 }
