@@ -2,7 +2,7 @@ import { NativeSelect } from "@mantine/core";
 import { Lock } from "lucide-react";
 import { useTranslation } from "react-i18next";
 import { NavLink, Outlet, useLocation, useNavigate } from "react-router";
-import { useGet } from "@/api";
+import { useCluster, useGet } from "@/api";
 import { Empty, Loaded, Page, Section } from "@/ui";
 import classes from "./AdminFrame.module.css";
 import { sectionsFor } from "./sections";
@@ -22,7 +22,8 @@ function Frame({ held }: { held?: string[] }) {
   const { t } = useTranslation("admin");
   const navigate = useNavigate();
   const current = useLocation().pathname.split("/")[2] ?? "";
-  const sections = sectionsFor(held);
+  const cluster = useCluster();
+  const sections = sectionsFor(held, cluster !== undefined || current === "cluster");
   if (sections.length === 0) return <Closed />;
   const isOpen = !current || sections.some(({ pages }) => pages.some((name) => name === current));
 

@@ -19,6 +19,7 @@ export default [
     page("queues", () => import("./queues/QueuesPage")),
     page("settings", () => import("./site/SettingsPage")),
     page("site", () => import("./site/SiteFilePage")),
+    page("cluster", () => import("./site/ClusterPage")),
     page("network", () => import("./site/NetworkPage")),
     page("storage", () => import("./site/StoragePage")),
   ]),

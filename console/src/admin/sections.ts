@@ -22,6 +22,7 @@ const sections = {
   setup: {
     settings: ["site.manage", overseer],
     site: ["site.manage", "site.export"],
+    cluster: ["site.manage", "nodes.manage", overseer],
     network: ["network.read"],
     storage: ["storage.manage", overseer],
   },
@@ -31,11 +32,15 @@ type Heading = keyof typeof sections;
 type SectionName = { [H in Heading]: keyof (typeof sections)[H] }[Heading];
 
 /** The pages that these permissions open, under their headings. */
-export function sectionsFor(held: string[] = []): { heading: Heading; pages: SectionName[] }[] {
+export function sectionsFor(
+  held: string[] = [],
+  withCluster: boolean,
+): { heading: Heading; pages: SectionName[] }[] {
   return Object.entries(sections)
     .map(([heading, pages]) => ({
       heading: heading as Heading,
       pages: Object.entries(pages)
+        .filter(([name]) => withCluster || name !== "cluster")
         .filter(([, permissions]) => permissions.some((permission) => held.includes(permission)))
         .map(([name]) => name as SectionName),
     }))

@@ -8,7 +8,7 @@ import { queryClient, sessionKey } from "./cache";
 // The scheduler changes these many times a minute, and nothing that `settled` matches.
 const busySubjects = ["workloads", "loans", "audit"];
 const settled =
-  /^(session|\/api\/v1\/(me\/permissions|sign-in|settings|users|plans|pools|queues|policy|grants))/;
+  /^(session|\/api\/v1\/(me\/permissions|sign-in|cluster|settings|users|plans|pools|queues|policy|grants))/;
 
 const silenceLimitMs = 40_000; // the server beats every 15 s
 const reconnectMs = 1500;

@@ -9,6 +9,7 @@ declare module "i18next" {
       account: typeof import("../account/locales/en.json");
       admin: typeof import("../admin/locales/en.json");
       common: typeof import("../common/locales/en.json");
+      deployments: typeof import("../deployments/locales/en.json");
       entry: typeof import("../entry/locales/en.json");
       groups: typeof import("../groups/locales/en.json");
       home: typeof import("../home/locales/en.json");

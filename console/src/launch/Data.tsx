@@ -1,6 +1,7 @@
 import { Checkbox, Group, MultiSelect, SimpleGrid, Stack, Switch, Text } from "@mantine/core";
 import { useTranslation } from "react-i18next";
 import { type Schema, useGet } from "@/api";
+import { useSecretNames } from "@/secrets/choices";
 import { Loaded, Section, TextLink } from "@/ui";
 import type { Launch } from "./useLaunch";
 
@@ -54,14 +55,9 @@ function Mounts({
 
 export function Data({ launch }: { launch: Launch }) {
   const { t } = useTranslation("launch");
-  const { project, group } = launch.offer;
+  const { project } = launch.offer;
   const volumes = useGet("/api/v1/volumes", { query: { project } });
-  const ofProject = useGet("/api/v1/projects/{project}/secrets", { path: { project } });
-  // One who is in the project but not in its group is refused these, and is offered none of them.
-  const ofGroup = useGet("/api/v1/groups/{group}/secrets", { path: { group } });
-  const secrets = [
-    ...new Set([ofProject.data ?? [], ofGroup.data ?? []].flat().map(({ name }) => name)),
-  ];
+  const secrets = useSecretNames(launch.offer);
   return (
     <Section title={t("sections.data")}>
       <Stack>

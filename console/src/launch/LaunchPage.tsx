@@ -34,7 +34,15 @@ function LaunchForm({
 
   // These were chosen from what another project had on offer.
   const forgetChoices = useEffectEvent(() =>
-    launch.change({ pool: "", queue: "", models: [], mounts: null, secrets: [], secret_files: [] }),
+    launch.change({
+      pool: "",
+      queue: "",
+      models: [],
+      mounts: null,
+      secrets: [],
+      secret_files: [],
+      pull_secret: "",
+    }),
   );
   useEffect(() => forgetChoices(), [offer.project]);
 

@@ -16,6 +16,7 @@ import { useTranslation } from "react-i18next";
 import { Notice, Section, useWords } from "@/ui";
 import { Choices } from "./Choices";
 import { emptyDraft, runsScript } from "./draft";
+import { Image } from "./Image";
 import classes from "./Launch.module.css";
 import { textOf } from "./scriptFile";
 import type { Launch } from "./useLaunch";
@@ -169,6 +170,7 @@ export function Program({ launch, project }: { launch: Launch; project: ReactNod
     <Section title={t("sections.program")}>
       <Stack>
         <Fields launch={launch} />
+        <Image launch={launch} />
         <SimpleGrid cols={{ base: 1, xs: 2 }}>
           <TextInput
             label={word("name")}

@@ -4,8 +4,9 @@
 import type { Schema, Sent } from "@/api";
 import { changesOf, type Suggestion } from "@/workloads/Suggestions";
 import { amountOf, commandOf, countOf, memoryOf } from "@/workloads/typed";
+import type { LaunchedKind } from "@/workloads/workload";
 
-export type Kind = Schema<"Kind">;
+export type Kind = LaunchedKind;
 
 export const emptyDraft = {
   program: "" as Schema<"Program"> | "",
@@ -18,6 +19,8 @@ export const emptyDraft = {
   replicas: "1",
   port: "",
   ready_path: "",
+  image: "",
+  pull_secret: "",
 
   gpus: "1",
   models: [] as string[],
@@ -58,6 +61,8 @@ export const mentions = {
   pool: /^pool\b/,
   queue: /^queue\b/,
   environment: /\b(environment|variable)\b/,
+  image: /^the image\b|does not name an image/,
+  pull_secret: /^the secret \S+ is no registry/,
   secrets: /\bsecrets?\b/,
 };
 
@@ -84,6 +89,8 @@ function common(kind: Kind, draft: Draft): Sent<Schema<"Submission">> {
   const { tier, mounts, auto_queue } = draft;
   return {
     name: given(draft.name),
+    image: given(draft.image),
+    pull_secret: given(draft.pull_secret),
     gpus: amountOf(draft.gpus),
     models: draft.models,
     cpus: amountOf(draft.cpus),

@@ -2,7 +2,7 @@ import { useDebouncedValue } from "@mantine/hooks";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useTranslation } from "react-i18next";
 import { useNavigate } from "react-router";
-import { call, isRefusal, type Schema, useGet } from "@/api";
+import { call, isRefusal, type Schema, useCluster, useGet } from "@/api";
 import { sentence, useApiForm } from "@/ui";
 import { blame } from "@/ui/blame";
 import { isBareNumber } from "@/workloads/typed";
@@ -46,6 +46,7 @@ function useDryRun(kind: Kind, body: object, enabled: boolean) {
 /** What the server would misread, or could not be sent at all. */
 function useSlips() {
   const { t } = useTranslation("launch");
+  const cluster = useCluster();
   return (kind: Kind, draft: Draft): Faults => {
     const durations = {
       time_limit: draft.time_limit,
@@ -55,10 +56,12 @@ function useSlips() {
         draft.tier === "spot" && draft.queues_itself ? draft.auto_queue.max_wait : "",
     };
     const { fault: line } = variablesIn(draft.environment);
+    const lacksImage = cluster && !cluster.default_image && !draft.image.trim();
     const unitless = Object.entries(durations).filter(([, typed]) => isBareNumber(typed));
     return {
       ...Object.fromEntries(unitless.map(([field]) => [field, t("faults.unit")])),
       ...(line && { environment: t("faults.variable", { line }) }),
+      ...(lacksImage && { image: t("faults.image") }),
     };
   };
 }
@@ -116,7 +119,7 @@ export function useLaunch(kind: Kind, offer: Schema<"Offer">) {
   const { error, stale } = dryRun;
   const blamed =
     isRefusal(error) &&
-    error.status === 400 &&
+    (error.status === 400 || mentions.image.test(error.message)) &&
     (error.line ? { field: "script", cause: error.message } : blame(error, draft, mentions));
   const refused = blamed && { [blamed.field]: sentence(blamed.cause) };
   const faults: Faults = stale ? {} : { ...refused, ...slips };

@@ -4,9 +4,12 @@ import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import { Link, useNavigate, useParams } from "react-router";
 import { call, useGet } from "@/api";
+import { Claims } from "@/deployments/claims/Claims";
+import { Configs } from "@/deployments/configs/Configs";
+import { Deployments } from "@/deployments/Deployments";
 import { Secrets } from "@/secrets/Secrets";
 import { useCan } from "@/session";
-import { IconButton, Loaded, Page, PageTabs, Tag, useConfirm, useWords } from "@/ui";
+import { IconButton, Loaded, Loading, Page, PageTabs, Tag, useConfirm, useWords } from "@/ui";
 import { VolumesSection } from "@/volumes/VolumesSection";
 import { Overview } from "./Overview";
 import { ProjectDialog } from "./ProjectDialog";
@@ -23,7 +26,32 @@ const tabs = {
   ),
   secrets: ({ project }: { project: Project }) => <Secrets owner={{ project: project.name }} />,
 };
-const tabNames = Object.keys(tabs) as (keyof typeof tabs)[];
+const clusterTabs = {
+  deployments: ({ project }: { project: Project }) => <Deployments project={project.name} />,
+  configs: ({ project }: { project: Project }) => <Configs project={project.name} />,
+  claims: ({ project }: { project: Project }) => <Claims project={project.name} />,
+};
+const allTabs = { ...tabs, ...clusterTabs };
+
+function Tabs({ project }: { project: Project }) {
+  const { t } = useTranslation("projects");
+  const { tab = "" } = useParams();
+  const cluster = useGet("/api/v1/cluster");
+  const names = Object.keys(cluster.data?.present ? allTabs : tabs) as (keyof typeof allTabs)[];
+  const shown = names.find((it) => it === tab) ?? "overview";
+  const Tab = allTabs[shown];
+  if (cluster.isPending && tab in clusterTabs) return <Loading />;
+  return (
+    <>
+      <PageTabs
+        base={projectUrl(project.name)}
+        tabs={names.map((value) => ({ value, label: t(`tabs.${value}`) }))}
+        value={shown}
+      />
+      <Tab key={project.name} project={project} />
+    </>
+  );
+}
 
 function Actions({ project }: { project: Project }) {
   const { t } = useTranslation("projects");
@@ -69,10 +97,8 @@ function Actions({ project }: { project: Project }) {
 
 export default function ProjectPage() {
   const { t } = useTranslation("projects");
-  const { name = "", tab } = useParams();
+  const { name = "" } = useParams();
   const project = useGet("/api/v1/projects/{project}", { path: { project: name } });
-  const shown = tabNames.find((it) => it === tab) ?? "overview";
-  const Tab = tabs[shown];
   const owner = project.data?.owner;
   return (
     <Page
@@ -81,18 +107,7 @@ export default function ProjectPage() {
       badges={owner && <Tag>{t("personalOf", { owner })}</Tag>}
       actions={project.isSuccess && <Actions project={project.data} />}
     >
-      <Loaded query={project}>
-        {(data) => (
-          <>
-            <PageTabs
-              base={projectUrl(name)}
-              tabs={tabNames.map((value) => ({ value, label: t(`tabs.${value}`) }))}
-              value={shown}
-            />
-            <Tab key={name} project={data} />
-          </>
-        )}
-      </Loaded>
+      <Loaded query={project}>{(data) => <Tabs project={data} />}</Loaded>
     </Page>
   );
 }

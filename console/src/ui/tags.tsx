@@ -1,4 +1,4 @@
-import { AppWindow, Globe, SquareTerminal } from "lucide-react";
+import { AppWindow, Box, Globe, SquareTerminal, Ticket } from "lucide-react";
 import type { CSSProperties, ReactNode } from "react";
 import type { Schema } from "@/api";
 import { groupColor, type Tone } from "@/theme/colors";
@@ -42,7 +42,13 @@ export function SimulatedTag() {
   return <Tag>{useWords()("simulated")}</Tag>;
 }
 
-export const kindIcons = { job: SquareTerminal, workspace: AppWindow, service: Globe };
+export const kindIcons = {
+  job: SquareTerminal,
+  workspace: AppWindow,
+  service: Globe,
+  pod: Box,
+  claim: Ticket,
+};
 
 export function KindIcon({ kind, size = 16 }: { kind: Schema<"Kind">; size?: number }) {
   const word = useWords();

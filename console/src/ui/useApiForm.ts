@@ -11,11 +11,13 @@ type Options<Values extends object, Result> = Outcome<Result> &
     submit: (values: Values) => Promise<Result>;
     /** Other words by which the server speaks of a field, such as "GPUs". */
     mentions?: Record<string, RegExp>;
+    /** The field that a refusal is about if it gives a line. */
+    linesOf?: keyof Values & string;
   };
 
 /** A form that calls the server. A refusal stands beside the field that it names. */
 export function useApiForm<Values extends object, Result>(options: Options<Values, Result>) {
-  const { initialValues, validate, submit, success, done, mentions } = options;
+  const { initialValues, validate, submit, success, done, mentions, linesOf } = options;
   const form = useForm<Values & Record<string, unknown>>({
     initialValues: initialValues as Values & Record<string, unknown>,
     validate,
@@ -25,7 +27,11 @@ export function useApiForm<Values extends object, Result>(options: Options<Value
     success,
     done,
     failed(error) {
-      const blamed = isRefusal(error) && blame(error, form.getValues(), mentions);
+      const blamed =
+        isRefusal(error) &&
+        (linesOf && error.line
+          ? { field: linesOf, cause: error.message }
+          : blame(error, form.getValues(), mentions));
       if (blamed) form.setFieldError(blamed.field, sentence(blamed.cause));
       setFailure(error.message);
     },

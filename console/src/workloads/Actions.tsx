@@ -91,7 +91,7 @@ export function JobActions({ workload }: { workload: Workload }) {
         </Button>
       )}
       <ResizeButton
-        kind={workload.kind}
+        kind="job"
         size={workload}
         resize={(body) => call("post", "/api/v1/workloads/{id}/resize", { path, body })}
       />

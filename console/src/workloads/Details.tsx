@@ -33,6 +33,7 @@ export function Details({ workload }: { workload: Workload }) {
             word("queue"),
             <TextLink to={`/queue?${new URLSearchParams({ pool })}`}>{queue}</TextLink>,
           ],
+          [word("image"), workload.image],
           [t("details.tier"), word(`tiers.${workload.tier}`)],
           [t("urgency"), word(`urgencies.${workload.urgency}`)],
           [t("workers"), workers > 1 && workers],

@@ -45,7 +45,7 @@ export function Eviction({
   const format = useFormat();
   const { notice, started_at, ended_at } =
     attempts.findLast((attempt) => evicts(attempt.notice)) ?? {};
-  if (!notice) return null;
+  if (!notice || kind === "claim") return null;
   const ran =
     started_at && format.duration(secondsBetween(started_at, ended_at ?? notice.deadline));
   return (

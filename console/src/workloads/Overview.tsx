@@ -1,7 +1,7 @@
 import { Stack } from "@mantine/core";
 import { useTranslation } from "react-i18next";
 import { useGet } from "@/api";
-import { Loaded, Section } from "@/ui";
+import { Loaded, Notice, Section } from "@/ui";
 import { ArchiveState } from "./ArchiveState";
 import { Details } from "./Details";
 import { Eviction } from "./Eviction";
@@ -9,7 +9,7 @@ import { Length } from "./Length";
 import { CodeBlock, Columns, ScriptNotes } from "./parts";
 import { Timeline } from "./Timeline";
 import { commandLine } from "./typed";
-import type { Workload } from "./workload";
+import { isDeployed, type Workload } from "./workload";
 
 export function Overview({ workload }: { workload: Workload }) {
   const { t } = useTranslation("workloads");
@@ -19,6 +19,7 @@ export function Overview({ workload }: { workload: Workload }) {
     <Columns>
       <Stack gap="lg">
         <ScriptNotes notes={workload.notes} />
+        {isDeployed(kind) && <Notice>{t(`deployed.${kind}`)}</Notice>}
         <Eviction workload={workload} attempts={attempts.data ?? []} />
         {command.length > 0 && kind !== "workspace" && !script_name && (
           <Section title={t("command")}>

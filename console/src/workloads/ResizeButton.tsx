@@ -6,9 +6,10 @@ import type { Schema, Sent } from "@/api";
 import { FormDialog, useApiForm, useWords } from "@/ui";
 import { MemoryInput } from "./MemoryInput";
 import { amountOf, countOf, memoryOf, inGibibytes } from "./typed";
+import type { LaunchedKind } from "./workload";
 
 interface Resizable {
-  kind: Schema<"Kind">;
+  kind: LaunchedKind;
   size: Schema<"Size">;
   resize: (size: Sent<Schema<"Size">>) => Promise<unknown>;
 }

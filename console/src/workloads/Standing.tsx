@@ -9,6 +9,7 @@ import {
   Play,
   ShieldCheck,
   Timer,
+  TriangleAlert,
 } from "lucide-react";
 import { useTranslation } from "react-i18next";
 import { call, useAction, useGet } from "@/api";
@@ -17,13 +18,18 @@ import { useCan } from "@/session";
 import { Countdown, Loaded, sentence, TextLink } from "@/ui";
 import { Verdict } from "./parts";
 import { type Suggestion, Suggestions } from "./Suggestions";
-import { hasEnded, secondsBetween, type Workload } from "./workload";
+import { hasEnded, hindranceOf, isDeployed, secondsBetween, type Workload } from "./workload";
 
 const useWhy = (id: number) => useGet("/api/v1/workloads/{id}/why", { path: { id } });
 
-export function Waiting({ workload: { id, held } }: { workload: Pick<Workload, "id" | "held"> }) {
+export function Waiting({
+  workload: { id, kind, held },
+}: {
+  workload: Pick<Workload, "id" | "kind" | "held">;
+}) {
   const { t } = useTranslation("workloads");
   const can = useCan();
+  const changeable = !isDeployed(kind) && can("workloads.manage", { workload: id });
   const apply = useAction(
     ({ flags }: Suggestion) =>
       call("post", "/api/v1/workloads/{id}/apply-suggestion", { path: { id }, body: { flags } }),
@@ -51,7 +57,7 @@ export function Waiting({ workload: { id, held } }: { workload: Pick<Workload, "
           <Suggestions
             suggestions={suggestions}
             busy={apply.isPending}
-            onApply={can("workloads.manage", { workload: id }) ? apply.mutate : undefined}
+            onApply={changeable ? apply.mutate : undefined}
           />
         </Verdict>
       )}
@@ -74,6 +80,18 @@ function Running({ workload: { id, state } }: { workload: Workload }) {
         />
       )}
     </Loaded>
+  );
+}
+
+function Hindered({ hindrance }: { hindrance: string }) {
+  const { t } = useTranslation("workloads");
+  return (
+    <Verdict
+      tone="danger"
+      icon={TriangleAlert}
+      title={t("standing.hindered")}
+      reason={sentence(hindrance)}
+    />
   );
 }
 
@@ -127,5 +145,6 @@ export function Standing({ workload }: { workload: Workload }) {
   if (hasEnded(workload)) return <Ended workload={workload} />;
   if (workload.state === "waiting") return <Waiting workload={workload} />;
   if (workload.state === "stopping") return <Leaving workload={workload} />;
-  return <Running workload={workload} />;
+  const hindrance = hindranceOf(workload);
+  return hindrance ? <Hindered hindrance={hindrance} /> : <Running workload={workload} />;
 }

@@ -33,7 +33,8 @@ export function Tabs({ base, workload }: { base: string; workload: Workload }) {
   const { t } = useTranslation("workloads");
   const can = useCan();
   const { tab } = useParams();
-  const names: (keyof typeof views)[] = ["overview", "log", "terminal"];
+  const names: (keyof typeof views)[] = ["overview"];
+  if (workload.kind !== "claim") names.push("log", "terminal"); // it runs nothing itself
   if (workload.kind === "job" && workload.attempts > 0) names.push("output");
   if (workload.script_name && can("workloads.manage", { workload: workload.id }))
     names.push("script");
@@ -42,11 +43,13 @@ export function Tabs({ base, workload }: { base: string; workload: Workload }) {
   const View = views[shown];
   return (
     <>
-      <PageTabs
-        base={base}
-        value={shown}
-        tabs={names.map((value) => ({ value, label: t(`tabs.${value}`) }))}
-      />
+      {names.length > 1 && (
+        <PageTabs
+          base={base}
+          value={shown}
+          tabs={names.map((value) => ({ value, label: t(`tabs.${value}`) }))}
+        />
+      )}
       <Suspense fallback={<Loading />}>
         <View key={workload.id} workload={workload} />
       </Suspense>

@@ -6,6 +6,7 @@ import { Loaded, Loading, Page, SimulatedTag, StateBadge, Tag, useWords } from "
 import { JobActions, QueueMenu } from "./Actions";
 import { Standing } from "./Standing";
 import { Tabs } from "./Tabs";
+import { useParent } from "./useParent";
 import { WindowNotice } from "./WindowNotice";
 import { sizeText, type Workload } from "./workload";
 import { WorkloadTags } from "./WorkloadTags";
@@ -21,14 +22,7 @@ function Shown({ workload }: { workload: Workload }) {
     { path: { id } },
     { enabled: kind === "workspace" },
   );
-  const services = useGet(
-    "/api/v1/services",
-    { query: { project } },
-    { enabled: kind === "service" },
-  );
-  const service = services.data?.find(({ replicas }) =>
-    replicas?.some((replica) => replica.workload === id),
-  );
+  const parent = useParent(workload);
   // A deleted workspace has only this page left.
   if (workspace.isSuccess) return <Navigate replace to={`/workspaces/${id}/${tab}`} />;
   if (workspace.isLoading) return <Loading />;
@@ -42,11 +36,7 @@ function Shown({ workload }: { workload: Workload }) {
   return (
     <Page
       title={name}
-      back={
-        service
-          ? { to: `/services/${service.id}`, label: service.name }
-          : { to: "/workloads", label: word("nav.workloads") }
-      }
+      back={parent ?? { to: "/workloads", label: word("nav.workloads") }}
       description={about.filter(Boolean).join(" · ")}
       badges={
         <>

@@ -1,10 +1,11 @@
 import { Button, Group, Select } from "@mantine/core";
 import { Layers, X } from "lucide-react";
 import { useTranslation } from "react-i18next";
-import { useList } from "@/api";
+import { useCluster, useList } from "@/api";
 import { DataTable, Empty, Page, Section, useUrlParam, useWords } from "@/ui";
 import { useWorkloadColumns } from "./columns";
 import { LaunchButton, useWhose } from "./listing";
+import { deployedKinds } from "./workload";
 
 const states = [
   "waiting",
@@ -15,7 +16,7 @@ const states = [
   "failed",
   "cancelled",
 ] as const;
-const kinds = ["job", "workspace", "service"] as const;
+const launchedKinds = ["job", "workspace", "service"] as const;
 
 /** A filter that a link from another page has set. */
 function LinkedFilter({ name, label }: { name: string; label: string }) {
@@ -38,6 +39,8 @@ export default function WorkloadsPage() {
   const { t } = useTranslation("workloads");
   const word = useWords();
   const columns = useWorkloadColumns();
+  const cluster = useCluster();
+  const kinds = [...launchedKinds, ...(cluster ? deployedKinds : [])];
   const { user, control } = useWhose();
   const [state, setState] = useUrlParam("state", "all");
   const [kind, setKind] = useUrlParam("kind", "all");
@@ -61,7 +64,7 @@ export default function WorkloadsPage() {
   return (
     <Page
       title={word("nav.workloads")}
-      description={t("list.about")}
+      description={t(cluster ? "list.aboutOnCluster" : "list.about")}
       actions={<LaunchButton kind="job" />}
     >
       <Group gap="xs">

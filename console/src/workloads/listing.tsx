@@ -4,11 +4,11 @@ import { Button, SegmentedControl } from "@mantine/core";
 import { Plus } from "lucide-react";
 import { useTranslation } from "react-i18next";
 import { Link, useSearchParams } from "react-router";
-import type { Schema } from "@/api";
 import { useMe } from "@/session";
 import { useUrlParam } from "@/ui";
+import type { LaunchedKind } from "./workload";
 
-export function LaunchButton({ kind }: { kind: Schema<"Kind"> }) {
+export function LaunchButton({ kind }: { kind: LaunchedKind }) {
   const { t } = useTranslation("workloads");
   return (
     <Button component={Link} to={`/launch/${kind}`} leftSection={<Plus size={16} />}>

@@ -4,10 +4,24 @@ import type { Formats } from "@/format";
 export type Workload = Schema<"Workload">;
 export type Attempt = Schema<"Attempt">;
 
+/** The kinds that deployments make, and that nobody launches or changes one by one. */
+export const deployedKinds = ["pod", "claim"] as const;
+type DeployedKind = (typeof deployedKinds)[number];
+export type LaunchedKind = Exclude<Schema<"Kind">, DeployedKind>;
+
+export function isDeployed(kind: Schema<"Kind">): kind is DeployedKind {
+  return deployedKinds.some((each) => each === kind);
+}
+
 export const urgencies = ["low", "normal", "high", "critical"] as const;
 
 export function hasEnded({ state }: Pick<Workload, "state">): boolean {
   return state === "succeeded" || state === "failed" || state === "cancelled";
+}
+
+/** What keeps work that has its room from running, such as an image that cannot be pulled. */
+export function hindranceOf({ state, reason }: Workload): string | undefined {
+  return state === "starting" || state === "running" ? reason : undefined;
 }
 
 /** Whether the notice takes the cards away, rather than doing what the owner asked for. */

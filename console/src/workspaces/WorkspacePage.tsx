@@ -12,7 +12,7 @@ import { ResizeButton } from "@/workloads/ResizeButton";
 import { Standing } from "@/workloads/Standing";
 import { Tabs } from "@/workloads/Tabs";
 import { WindowNotice } from "@/workloads/WindowNotice";
-import { sizeText } from "@/workloads/workload";
+import { hindranceOf, sizeText } from "@/workloads/workload";
 import { WorkloadTags } from "@/workloads/WorkloadTags";
 import {
   IdleWarning,
@@ -74,7 +74,8 @@ function WorkspaceStanding({ workspace }: { workspace: Workspace }) {
   const { t } = useTranslation("workspaces");
   const format = useFormat();
   const { state, workload, idle_limit, message } = workspace;
-  if (state === "waiting" || state === "stopping") return <Standing workload={workload} />;
+  if (state === "waiting" || state === "stopping" || hindranceOf(workload))
+    return <Standing workload={workload} />;
   const limit = idle_limit && t("idle.limit", { limit: format.duration(idle_limit) });
   const reasons = {
     starting: t("startingHint"),

@@ -7,8 +7,11 @@ export function maintenanceOf({ maintenance = [] }: Schema<"Condition">) {
 
 /** Whether any of a node is out of service, or is going to be. */
 export function needsCare(condition: Schema<"Condition">): boolean {
-  const { down, cordoned, faulty = [], excluded = [] } = condition;
+  const { down, cordoned, unschedulable, faulty = [], excluded = [] } = condition;
   return (
-    down || cordoned || [faulty, excluded, maintenanceOf(condition)].some((list) => list.length > 0)
+    down ||
+    cordoned ||
+    unschedulable ||
+    [faulty, excluded, maintenanceOf(condition)].some((list) => list.length > 0)
   );
 }

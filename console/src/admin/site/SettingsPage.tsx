@@ -1,6 +1,6 @@
 import { Stack, Switch, TextInput } from "@mantine/core";
 import { useTranslation } from "react-i18next";
-import { call, type Reply, useGet } from "@/api";
+import { type Reply, useGet } from "@/api";
 import { useCan } from "@/session";
 import { Loaded, Page, Section, useWords } from "@/ui";
 import { numberText, sizeText } from "../forms/drafts";
@@ -8,6 +8,7 @@ import { FieldGroup, FieldRow } from "../forms/fields";
 import { NameSelect } from "../forms/NameSelect";
 import { SettingsForm } from "../forms/SettingsForm";
 import { useEditForm } from "../forms/useEditForm";
+import { patchSite } from "./patchSite";
 
 type Settings = Reply<"get", "/api/v1/settings">;
 
@@ -31,16 +32,11 @@ function SettingsFields({ settings }: { settings: Settings }) {
   const editable = useCan()("site.manage");
   const form = useEditForm({
     stored: draftOf(settings),
-    async save(changes, { allowsPersonal, allowsExchange }) {
-      const body = JSON.stringify({
+    save: (changes, { allowsPersonal, allowsExchange }) =>
+      patchSite({
         personal_projects: allowsPersonal ? (changes.personal_projects ?? {}) : null,
         exchange: allowsExchange ? (changes.exchange ?? {}) : null,
-      });
-      return call("patch", "/api/v1/site", { body }).catch((error: Error) => {
-        error.message = error.message.replace(/^line 1: /, ""); // nobody here has seen a file
-        throw error;
-      });
-    },
+      }),
   });
 
   return (
