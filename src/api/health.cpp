@@ -93,7 +93,7 @@ Result<Text> metrics(const View& view) {
   add_groups(gauges, view.scheduler.balances());
   add_cards(gauges, view.backend.readings());
   gauges.begin("simulated", "1 if the cards are stand-ins.");
-  gauges.add({}, platform::is_simulated(view.backend.inventory()) ? "1" : "0");
+  gauges.add({}, platform::is_simulated(*view.backend.inventory()) ? "1" : "0");
   return Text{gauges.text()};
 }
 

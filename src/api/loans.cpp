@@ -15,7 +15,7 @@ constexpr Permission read_loans{"loans.read"};
 
 template <class Marked, class Plain>
 std::vector<Marked> marked(const Read& read, const std::vector<Plain>& entries) {
-  const bool simulated = platform::is_simulated(read.backend.inventory());
+  const bool simulated = platform::is_simulated(*read.backend.inventory());
   std::vector<Marked> all;
   all.reserve(entries.size());
   for (const Plain& entry : entries) all.push_back({entry, simulated});
@@ -36,7 +36,7 @@ Result<std::vector<LedgerLine>> ledger(const Read& read, const platform::LoanFil
 
 Result<platform::BudgetHistory> history(const Read& read, const platform::HistoryQuery& query) {
   platform::BudgetHistory past = TRY(platform::budget_history(read, query));
-  past.simulated = platform::is_simulated(read.backend.inventory());
+  past.simulated = platform::is_simulated(*read.backend.inventory());
   return past;
 }
 

@@ -28,7 +28,7 @@ Result<Offer> offer(const View& view, const OfferPath& path) {
   TRY(find_entry(view, lists::projects, path.project));
   auto pools = TRY(pools_on_offer(view.scheduler, path.project));
   Offer offered{quotas_of(view.scheduler, view.caller.name, {path.project}).at(0), std::move(pools),
-                platform::is_simulated(view.backend.inventory())};
+                platform::is_simulated(*view.backend.inventory())};
   for (scheduler::PoolOffer& pool : offered.pools) {
     const Target budget{.group = offered.group, .pool = pool.name};
     if (!TRY(holds(view, view.caller, {"loans.read"}, budget))) pool.balance.reset();

@@ -37,7 +37,7 @@ Result<Later<Service>> create(const Write& write, const Body<NewService>& wanted
 
 Result<Why> dry_run(const View& view, const Body<NewService>& wanted) {
   const scheduler::Explanation outlook = TRY(platform::dry_run_service(view, wanted));
-  return Why{outlook, platform::is_simulated(view.backend.inventory())};
+  return Why{outlook, platform::is_simulated(*view.backend.inventory())};
 }
 
 Result<std::vector<Service>> list(const Read& read, const platform::ServiceFilter& filter) {

@@ -7,6 +7,7 @@ namespace tenure::api {
 
 Routes audit_routes();
 Routes catalog_routes();
+Routes cluster_routes();
 Routes event_routes();
 Routes file_routes();
 Routes health_routes();

@@ -81,7 +81,7 @@ Result<std::vector<PoolOccupancy>> occupancy(const View& view, const OccupancyQu
   std::vector<PoolOccupancy> pools;
   for (const std::string& name : pools_of(view, filter)) {
     PoolOccupancy pool{TRY(view.scheduler.occupancy(name))};
-    pool.simulated = platform::is_simulated(view.backend.inventory());
+    pool.simulated = platform::is_simulated(*view.backend.inventory());
     if (filter.nodes == false) pool.nodes.clear();
     std::vector<WorkloadId> ids;
     for (const auto& node : pool.nodes) add_ids(node.occupants, ids);
@@ -96,7 +96,7 @@ Result<std::vector<PoolQueue>> queue(const View& view, const LanesQuery& filter)
   std::vector<PoolQueue> pools;
   for (const std::string& name : pools_of(view, filter)) {
     PoolQueue pool{TRY(view.scheduler.lanes(name))};
-    pool.simulated = platform::is_simulated(view.backend.inventory());
+    pool.simulated = platform::is_simulated(*view.backend.inventory());
     pool.express_total = TRY(cut(view, pool.express, filter));
     pool.standard_total = TRY(cut(view, pool.standard, filter));
     std::vector<WorkloadId> ids;

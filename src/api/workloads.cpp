@@ -59,7 +59,7 @@ Result<DryRun> dry_run(const View& view, const Body<Submission>& submission) {
   const auto [outlook, request, length, notes, tasks] =
       TRY(platform::preview_job(view, submission));
   return DryRun{
-      {outlook, platform::is_simulated(view.backend.inventory())}, request, length, notes, tasks};
+      {outlook, platform::is_simulated(*view.backend.inventory())}, request, length, notes, tasks};
 }
 
 Workload with_address(const Read& read, Workload workload) {
@@ -86,7 +86,7 @@ Result<std::vector<platform::Attempt>> attempts(const Read& read, const Workload
 
 Result<Why> why(const View& view, const WorkloadPath& path) {
   const scheduler::Explanation outlook = TRY(platform::explain(view, path.id));
-  return Why{outlook, platform::is_simulated(view.backend.inventory())};
+  return Why{outlook, platform::is_simulated(*view.backend.inventory())};
 }
 
 Result<Later<Workload>> cancel(const Write& write, const WorkloadPath& path) {

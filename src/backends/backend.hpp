@@ -17,6 +17,7 @@
 namespace tenure::backends {
 
 struct CardReading;
+class Cluster;
 class Files;
 struct Launch;
 class Reach;
@@ -34,6 +35,7 @@ struct Attempt {
   std::shared_ptr<const Launch> launch;
   // Set to give notice: SIGTERM at once, and SIGKILL at this time. It can only move earlier.
   std::optional<Time> kill_at;
+  bool has_started = false;  // as was reported, perhaps to an earlier server
 };
 
 enum class Ending : std::uint8_t {
@@ -52,9 +54,10 @@ struct Outcome {
   // where the command gave none. With several workers, that of the first to fail.
   int exit_code = 0;
   int signal = 0;
-  bool noticed = false;  // notice reached it before it ended, so even code 0 may not mean "done"
-  Time at;               // when it ended, which may be while the server was down
-  std::string reason;    // a sentence for people; empty for `exited`
+  bool noticed = false;    // notice reached it before it ended, so even code 0 may not mean "done"
+  Time at;                 // when it ended, which may be while the server was down
+  std::string reason;      // a sentence for people; empty for `exited`
+  std::string belongs_on;  // if it is `lost` because a volume of its is on this other node
 };
 
 // What is known of an attempt. With neither field set, it is starting.
@@ -63,6 +66,7 @@ struct Report {
   std::optional<Time> started;
   std::optional<Outcome> outcome;  // set only once its processes are gone and its cards are free
   std::optional<ShareLimit> share_limit;  // once work on less than whole cards has started
+  std::string hindrance;                  // a sentence, while something keeps it from running
 };
 
 struct LogPiece {
@@ -77,7 +81,8 @@ class Backend {
  public:
   virtual ~Backend();
 
-  [[nodiscard]] virtual Inventory inventory() const = 0;
+  // The same pointer until something changes, which calls the function given to `on_change`.
+  [[nodiscard]] virtual std::shared_ptr<const Inventory> inventory() const = 0;
 
   // The latest of each card that is measured. It never waits for a driver. A new error calls the
   // function given to `on_change`.
@@ -88,6 +93,9 @@ class Backend {
 
   // Null if the backend keeps no files.
   [[nodiscard]] virtual const Files* files() const { return nullptr; }
+
+  // Null on one machine.
+  [[nodiscard]] virtual Cluster* cluster() const { return nullptr; }
 
   // Has `wake` called, on another thread, whenever `reports` has something new. It must not block
   // or call the backend. Setting an empty function waits for a call in progress.

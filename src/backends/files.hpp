@@ -15,7 +15,8 @@
 // The files of volumes and workloads, as reached from outside any workload.
 namespace tenure::backends {
 
-BOOST_DESCRIBE_STRUCT(Disk, (), (name, lane_folder, group_number, made))
+BOOST_DESCRIBE_STRUCT(Disk, (),
+                      (name, lane_folder, group_number, made, storage_class, size, project))
 
 enum class FileKind : std::uint8_t { file, folder, link, other };
 BOOST_DESCRIBE_ENUM(FileKind, file, folder, link, other)

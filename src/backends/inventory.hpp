@@ -14,6 +14,11 @@ struct Card {
   Bytes memory;
   std::string uuid;
   MilliGpu size = one_gpu;  // the part of a card that an instance is
+  std::string device_class;
+  bool divisible = true;  // false where the driver can hold work to no share or cap
+  bool withheld = false;  // it is missing, or serves pods that are not Tenure's
+
+  friend bool operator==(const Card&, const Card&) = default;
 };
 
 struct Machine {
@@ -22,17 +27,27 @@ struct Machine {
   Bytes memory;
   std::vector<Card> cards;  // a card's index is its place here
   bool simulated = false;   // the cards are stand-ins; commands really run
+  std::string pool;         // empty for the site's first
+  bool down = false;
+  bool unschedulable = false;
+
+  friend bool operator==(const Machine&, const Machine&) = default;
 };
 
 // Something that an admin would expect to hold, and that does not hold here.
 struct Unenforced {
   std::string limit;   // one word: "memory", "cpu", "identity", "network"...
   std::string reason;  // a sentence or two: why, and what would change it
+
+  friend bool operator==(const Unenforced&, const Unenforced&) = default;
 };
 
 struct Inventory {
   std::vector<Machine> machines;
   std::vector<Unenforced> unenforced;
+  bool is_cluster = false;
+
+  friend bool operator==(const Inventory&, const Inventory&) = default;
 };
 
 }  // namespace tenure::backends

@@ -34,6 +34,10 @@ struct Disk {
   std::string lane_folder;        // empty for the backend's own choice
   std::int64_t group_number = 1;  // whose user id its files have on disk
   bool made = false;              // so that one that has gone does not begin again, empty
+  // For a cluster:
+  std::string storage_class;
+  Bytes size;           // zero if it has none
+  std::string project;  // set if it is on one node, and so in this project alone
 };
 
 struct Mount {
@@ -43,6 +47,15 @@ struct Mount {
 };
 
 inline constexpr const char* secrets_folder = "/tenure/secrets";
+
+// A project's claim on a card, which its deployments' pods share.
+using ClaimId = std::int64_t;
+
+// A pod that a deployment has made, and that waits to be let in.
+struct GatedPod {
+  std::string name;
+  std::string uid;
+};
 
 // What an attempt runs. It never changes.
 struct Launch {
@@ -61,6 +74,15 @@ struct Launch {
   bool first_worker_only = false;
   // The command waits for `Reach::attend`, and has its input and output there.
   bool attended = false;
+
+  // For a cluster:
+  std::string project;
+  std::string image;
+  std::string registry_login;  // a Docker configuration, in JSON; empty for the site's own
+  // With a pod, the attempt is that pod's life, and has no command. With only a claim, it holds the
+  // worker's card for that claim's pods.
+  std::optional<GatedPod> pod;
+  std::optional<ClaimId> claim;
 };
 
 }  // namespace tenure::backends

@@ -54,8 +54,8 @@ class Reach {
   // A connection to an SSH server in that worker, which lets `ssh_user` in with no password.
   [[nodiscard]] virtual Result<Fd> ssh(AttemptId id, int rank) const = 0;
 
-  // Where other work reaches this workload, the same for every attempt. Empty if work has no
-  // network of its own, and so shares its ports with all other work.
+  // Where other work reaches this workload. Empty if work has no network of its own, and so shares
+  // its ports with all other work. In a cluster each attempt has another, once it runs.
   [[nodiscard]] virtual std::optional<std::string> address_of(WorkloadId workload) const = 0;
 
   // Replaces the passages. On return they hold for running work, open connections included.

@@ -4,8 +4,10 @@
 #include <yaml-cpp/exceptions.h>
 #include <yaml-cpp/parser.h>
 
+#include <cmath>
 #include <sstream>
 
+#include "base/contains.hpp"
 #include "base/file.hpp"
 #include "base/quantity.hpp"
 #include "base/text.hpp"
@@ -22,19 +24,37 @@ struct Weight {
   std::size_t depth = 0;
 };
 
+// By the rules of YAML 1.1, in which `off` is false and `0644` is octal.
+json::value typed(const std::string& text) {
+  const auto is_among = [&](std::string_view words) { return contains(split(words, ' '), text); };
+  if (is_among("true True TRUE yes Yes YES on On ON y Y")) return true;
+  if (is_among("false False FALSE no No NO off Off OFF n N")) return false;
+  if (text.empty() || text.find_first_not_of("+-.0123456789abcdefABCDEFx") != std::string::npos) {
+    return json::string_view(text);
+  }
+  char* end = nullptr;
+  errno = 0;
+  const std::int64_t whole = std::strtoll(text.c_str(), &end, 0);
+  if (*end == '\0' && errno == 0) return whole;
+  const double real = std::strtod(text.c_str(), &end);
+  return *end == '\0' && std::isfinite(real) ? json::value(real) : json::string_view(text);
+}
+
+enum class Dialect : std::uint8_t { one_document, manifests };
+
 // Builds JSON from the parser's events. Throwing is the only way to stop the parser.
 class Builder final : public YAML::EventHandler {
  public:
-  YamlDocument finish() && {
-    if (document_.root.is_null()) document_.root.emplace_object();
-    return std::move(document_);
-  }
+  explicit Builder(Dialect dialect) : dialect_(dialect) {}
+
+  std::vector<YamlDocument> finish() && { return std::move(finished_); }
 
   void OnDocumentStart(const YAML::Mark& mark) override { documents_start_ = mark; }
   void OnDocumentEnd() override {
     // The parser makes no progress past a stray comma, and would report documents for ever.
     if (documents_start_.pos == previous_start_) stop(documents_start_, "unexpected character");
     previous_start_ = documents_start_.pos;
+    if (!document_.root.is_null()) finished_.push_back(std::exchange(document_, {}));
   }
 
   void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
@@ -44,7 +64,8 @@ class Builder final : public YAML::EventHandler {
   void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                 const std::string& text) override {
     if (expects_key()) open_.back().merges = text == "<<" && tag == "?";
-    add(mark, anchor, json::string_view(text), {1, text.size()});
+    const bool has_type = dialect_ == Dialect::manifests && tag == "?" && !expects_key();
+    add(mark, anchor, has_type ? typed(text) : json::string_view(text), {1, text.size()});
   }
 
   void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
@@ -129,7 +150,11 @@ class Builder final : public YAML::EventHandler {
     count(mark, weight);
     if (anchor != YAML::NullAnchor) anchors_.insert_or_assign(anchor, Anchored{value, weight});
     if (open_.empty()) {
-      if (!document_.root.is_null()) stop(mark, "a second document begins; a file holds one");
+      if (dialect_ == Dialect::manifests) {
+        note_line(mark);
+      } else if (!finished_.empty()) {
+        stop(mark, "a second document begins; a file holds one");
+      }
       document_.root = std::move(value);
       return;
     }
@@ -180,6 +205,8 @@ class Builder final : public YAML::EventHandler {
     document_.lines.add(std::move(path), mark.line + 1);
   }
 
+  Dialect dialect_;
+  std::vector<YamlDocument> finished_;
   YamlDocument document_;
   std::vector<Open> open_;
   std::map<YAML::anchor_t, Anchored> anchors_;
@@ -211,9 +238,7 @@ std::string with_line_feeds(std::string text) {
   return text;
 }
 
-}  // namespace
-
-Result<YamlDocument> parse_yaml(std::string_view bytes) {
+Result<std::vector<YamlDocument>> parse(std::string_view bytes, Dialect dialect) {
   if (std::cmp_greater(bytes.size(), largest_yaml.value)) {
     return fail(Fault::too_large, "the file's {} bytes are over the limit of {}", bytes.size(),
                 to_text(largest_yaml));
@@ -221,13 +246,24 @@ Result<YamlDocument> parse_yaml(std::string_view bytes) {
   std::istringstream text(with_line_feeds(TRY(decode_text(bytes))));
   try {
     YAML::Parser parser(text);
-    Builder builder;
+    Builder builder(dialect);
     while (parser.HandleNextDocument(builder)) {
     }
     return std::move(builder).finish();
   } catch (const YAML::Exception& error) {
     return SourceLines::fail(error.mark.line + 1, "", advice(error.msg));
   }
+}
+
+}  // namespace
+
+Result<YamlDocument> parse_yaml(std::string_view bytes) {
+  std::vector<YamlDocument> documents = TRY(parse(bytes, Dialect::one_document));
+  return documents.empty() ? YamlDocument{json::object{}} : std::move(documents.front());
+}
+
+Result<std::vector<YamlDocument>> parse_manifests(std::string_view bytes) {
+  return parse(bytes, Dialect::manifests);
 }
 
 }  // namespace tenure

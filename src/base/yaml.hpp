@@ -28,4 +28,8 @@ struct YamlDocument {
 // as an object with no keys.
 Result<YamlDocument> parse_yaml(std::string_view bytes);
 
+// The same for any number of documents, as Kubernetes' tools read them: a scalar with no quotes is
+// a number or a boolean if it looks like one. Empty documents are left out.
+Result<std::vector<YamlDocument>> parse_manifests(std::string_view bytes);
+
 }  // namespace tenure

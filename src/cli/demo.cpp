@@ -25,8 +25,8 @@ Result<std::unique_ptr<demo::Demo>> demo_of(const Arguments& arguments) {
   const int nodes = TRY(size_from(arguments, "--demo-nodes", &demo::Size::nodes));
   const int waiting = TRY(size_from(arguments, "--demo-waiting", &demo::Size::waiting));
   if (!arguments.has("--demo")) return nullptr;
-  for (const char* option :
-       {"--data", "--database", "--sign-in", "--recover-admin", "--simulated-gpus"}) {
+  for (const char* option : {"--data", "--database", "--sign-in", "--recover-admin",
+                             "--simulated-gpus", "--kubernetes"}) {
     if (!arguments.has(option)) continue;
     return fail(
         Fault::invalid,

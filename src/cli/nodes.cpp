@@ -26,7 +26,7 @@ std::string nodes_text(const std::vector<Condition>& nodes) {
     for (const auto& [from, until] : node.maintenance) {
       periods.push_back(local_time(from) + " to " + local_time(until));
     }
-    const char* state = node.cordoned ? "cordoned" : "up";
+    const char* state = node.cordoned ? "cordoned" : node.unschedulable ? "unschedulable" : "up";
     table.add({node.node, node.down ? "down" : state, list_or_dash(node.excluded),
                list_or_dash(node.faulty), list_or_dash(periods)});
   }

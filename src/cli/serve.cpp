@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "api/service.hpp"
+#include "backends/kubernetes/kubernetes.hpp"
 #include "backends/local/local.hpp"
 #include "base/open_files.hpp"
 #include "cli/app_entrance.hpp"
@@ -14,6 +15,7 @@
 #include "cli/standby.hpp"
 #include "cli/storage.hpp"
 #include "cli/subjects.hpp"
+#include "platform/cluster/steward.hpp"
 #include "platform/identity/welcome.hpp"
 #include "platform/leader.hpp"
 #include "platform/log.hpp"
@@ -44,7 +46,26 @@ Result<backends::LocalOptions> local_options(const Arguments& arguments) {
   return options;
 }
 
+Result<backends::LocalHost> start_backend(const Arguments& arguments,
+                                          const backends::LocalOptions& options) {
+  const std::optional<std::string> settings = arguments.find("--kubernetes");
+  if (!settings) return backends::start_local(options);
+  for (const char* option : {"--simulated-gpus", "--host-network", "--no-mps"}) {
+    if (!arguments.has(option)) continue;
+    return fail(Fault::invalid, "{} is for one machine, and cannot go with --kubernetes", option);
+  }
+  return backends::start_kubernetes(*settings, options, log);
+}
+
+void announce_cluster(const backends::Inventory& inventory) {
+  std::size_t cards = 0;
+  for (const backends::Machine& machine : inventory.machines) cards += machine.cards.size();
+  log(fmt::format("The cluster has {} nodes, with {} GPUs.", inventory.machines.size(), cards));
+  for (const auto& [limit, reason] : inventory.unenforced) log("Warning: " + reason);
+}
+
 void announce_machines(const backends::Inventory& inventory) {
+  if (inventory.is_cluster) return announce_cluster(inventory);
   for (const backends::Machine& machine : inventory.machines) {
     log(fmt::format("{} has {} {}GPUs.", machine.name, machine.cards.size(),
                     machine.simulated ? "simulated " : ""));
@@ -89,7 +110,8 @@ Result<int> serve(const Arguments& arguments) {
   std::signal(SIGXFSZ, SIG_IGN);
   allow_many_open_files();  // each WebSocket takes two
 
-  const backends::LocalHost host = TRY(demo ? demo->start_host() : backends::start_local(options));
+  const backends::LocalHost host =
+      TRY(demo ? demo->start_host() : start_backend(arguments, options));
   if (demo) app_options.programs = demo->programs();
   std::atomic<bool> backend_lost = false;
   const auto give_up = [&](const Error& error) {
@@ -117,6 +139,7 @@ Result<int> serve(const Arguments& arguments) {
                                            .backend_lost = give_up},
                                           *host.backend));
   const platform::Storekeeper storekeeper(*platform, *host.backend);
+  const platform::Steward steward(*platform, *host.backend);
   http::Service service = TRY(apps.open(*platform, api::service(*platform, entrance.console),
                                         server->address(), entrance.certificate));
   const std::jthread crowd = demo ? TRY(demo->populate(*platform)) : std::jthread();
@@ -125,7 +148,7 @@ Result<int> serve(const Arguments& arguments) {
            : TRY(platform::invite_first_admin(*platform, arguments.has("--recover-admin")));
   standby.take_over(std::move(service));
   const std::string url = entrance.url(server->address());
-  demo ? announce_demo(url) : announce_machines(host.backend->inventory());
+  demo ? announce_demo(url) : announce_machines(*host.backend->inventory());
   if (code) announce_link(url, *code);
   announce(url, demo ? host.known_as : options.data);
 
@@ -141,10 +164,11 @@ Result<int> serve(const Arguments& arguments) {
 Command serve_command() {
   return {
       "serve",
-      "Run the server on this machine",
+      "Run the server, for this machine or for a cluster",
       {data_option,
        database_option,
        {"--listen HOST:PORT", fmt::format("Where to listen (default: {})", default_address)},
+       {"--kubernetes FILE", "Run work on the cluster that these settings describe"},
        {"--tls-cert FILE", "Serve HTTPS with this certificate and its chain, in PEM"},
        {"--tls-key FILE", "Its private key"},
        {"--sign-in FILE", "Settings for LDAP, OIDC and sessions"},

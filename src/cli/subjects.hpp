@@ -7,6 +7,7 @@ namespace tenure::cli {
 
 Subject audit_commands();
 Subject catalog_commands();
+Subject cluster_commands();
 Subject file_commands();
 Subject login_commands();
 Subject network_commands();

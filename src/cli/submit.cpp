@@ -133,6 +133,8 @@ Result<Submission> submission_of(const Arguments& arguments) {
   TRY(read_command(arguments, submission));
   TRY(read_size(arguments, submission));
   TRY(read_storage_options(arguments, submission));
+  TRY(read_option(arguments, "--image", submission.image));
+  TRY(read_option(arguments, "--pull-secret", submission.pull_secret));
   TRY(read_option(arguments, "--name", submission.name));
   TRY(read_option(arguments, "--project", submission.project));
   TRY(read_option(arguments, "--pool", submission.pool));
@@ -190,6 +192,8 @@ Command submit_command() {
            {"--project NAME", "The project that it runs in (default: default)"}},
           with_storage_options(
               {{"--model NAME...", "A GPU model that will do (default: any)"},
+               {"--image IMAGE", "On Kubernetes, the image that it runs in (default: the site's)"},
+               {"--pull-secret NAME", "A secret that holds the login for the image's registry"},
                {"--name TEXT", "A name for people (default: the program's)"},
                {"--env NAME=VALUE...", "Set a variable for it"},
                {"--pool NAME", "The pool (default: the first that its group may use)"},

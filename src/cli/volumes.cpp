@@ -137,7 +137,8 @@ Result<int> quota(const Arguments& arguments) {
 std::string settings_text(const site::Storage& storage) {
   Table table({{""}, {""}});
   for (const site::StorageLane& lane : storage.lanes) {
-    table.add({lane.name, lane.folder.value_or("in the data folder")});
+    table.add({lane.name, lane.storage_class ? "storage class " + *lane.storage_class
+                                             : lane.folder.value_or("not mapped")});
   }
   for (const std::string& folder : storage.host_folders) table.add({"host folder", folder});
   table.add({"keep_work", to_text(storage.keep_work.value_or(Duration{}))});

@@ -47,6 +47,7 @@ std::string size_text(const Workload& workload) {
 
 std::string_view share_text(backends::ShareLimit limit) {
   if (limit == backends::ShareLimit::advisory) return "advisory: nothing keeps it to that share";
+  if (limit == backends::ShareLimit::driver) return "limited by its DRA driver";
   return limit == backends::ShareLimit::mps ? "limited through MPS" : "a MIG instance";
 }
 
@@ -95,6 +96,7 @@ std::string workload_details(const Workload& workload) {
     add("Notice", notice_text(*notice) + "; killed at " + local_time(notice->deadline));
   }
   add("Command", command_line(workload.command));
+  add("Image", workload.image.value_or(""));
   for (const std::string& note : workload.notes) add("Note", note);
   if (const auto& task = workload.array) {
     add("Array", fmt::format("{}, as task {}", task->id.value, task->index));

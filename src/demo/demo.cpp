@@ -86,7 +86,7 @@ Result<backends::LocalHost> Demo::start_host() {
 
 Result<std::jthread> Demo::populate(platform::Platform& platform) {
   Crowd crowd(platform);
-  TRY(crowd.set_up(gpus_in(machines_->inventory())));
+  TRY(crowd.set_up(gpus_in(*machines_->inventory())));
   if (size_.waiting == 0) TRY(play_past(platform, *machines_, crowd));
   TRY(crowd.settle_in());
   if (size_.waiting > 0) TRY(crowd.flood(size_.waiting));

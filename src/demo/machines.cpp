@@ -65,13 +65,13 @@ Machines::Machines(int nodes) {
   for (int node = 0; node < nodes; ++node) {
     const auto& [name, model, cards, card_gibibytes] = builds[node % builds.size()];
     const backends::Card card{.model = std::string(model), .memory = gibibyte * card_gibibytes};
-    inventory_.machines.push_back({.name = fmt::format("{}-{:0{}}", name, ++counts[name], digits),
-                                   .cpus = one_cpu * 16 * cards,
-                                   .memory = gibibyte * 128 * cards,
-                                   .cards = std::vector(static_cast<std::size_t>(cards), card),
-                                   .simulated = true});
+    inventory_->machines.push_back({.name = fmt::format("{}-{:0{}}", name, ++counts[name], digits),
+                                    .cpus = one_cpu * 16 * cards,
+                                    .memory = gibibyte * 128 * cards,
+                                    .cards = std::vector(static_cast<std::size_t>(cards), card),
+                                    .simulated = true});
   }
-  std::ranges::sort(inventory_.machines, {}, &backends::Machine::name);
+  std::ranges::sort(inventory_->machines, {}, &backends::Machine::name);
 }
 
 // Of the cards that have work. One workload in seven leaves its cards idle.

@@ -22,7 +22,9 @@ class Machines final : public backends::Backend {
   // Starts and ends attempts, and writes their logs, as the clock now has it.
   void advance();
 
-  [[nodiscard]] backends::Inventory inventory() const override { return inventory_; }
+  [[nodiscard]] std::shared_ptr<const backends::Inventory> inventory() const override {
+    return inventory_;
+  }
   [[nodiscard]] std::vector<backends::CardReading> readings() const override;
   [[nodiscard]] backends::Reach& reach() const override { return placeholders_; }
   void on_change(std::function<void()> wake) override;
@@ -41,7 +43,7 @@ class Machines final : public backends::Backend {
 
   bool advance(Run& run, Time now);
 
-  backends::Inventory inventory_;
+  const std::shared_ptr<backends::Inventory> inventory_ = std::make_shared<backends::Inventory>();
   mutable Placeholders placeholders_;
   mutable std::mutex mutex_;
   std::function<void()> wake_;

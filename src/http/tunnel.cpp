@@ -37,7 +37,8 @@ std::shared_timed_mutex carrying;  // each client's tunnel holds it, shared
 // Carries bytes between a WebSocket and a socket, until both have no more or either has gone.
 class Bridge {
  public:
-  Bridge(WebSocket& far, Wire& near) : far_(far), near_(near) {
+  Bridge(WebSocket& far, Wire& near, std::optional<Dialect> dialect = {})
+      : far_(far), near_(near), dialect_(std::move(dialect)) {
     far_.binary(true);
     far_.auto_fragment(false);
     far_.read_message_max(longest_message);
@@ -62,6 +63,11 @@ class Bridge {
     for (beast::flat_buffer message;; message.clear()) {
       co_await far_.async_read(message, use_awaitable);
       if (in_done_) continue;
+      if (dialect_) {
+        const std::string bytes = dialect_->bytes_of(text_of(message));
+        if (!bytes.empty()) co_await near_.write(bytes, never);
+        continue;
+      }
       // What the near end has written must still go out, even if it reads no more.
       if (message.size() > 0 && co_await deliver(text_of(message))) continue;
       near_.finish();
@@ -73,12 +79,22 @@ class Bridge {
   awaitable<void> carry_out() {
     for (bool more = true; more; near_.unread.clear()) {
       more = co_await collect();
-      co_await far_.async_write(near_.unread.data(), use_awaitable);
+      co_await send_on();
     }
     out_done_ = true;
-    if (!in_done_ && !near_.peer_has_closed()) co_return;
+    if (!in_done_ && !dialect_ && !near_.peer_has_closed()) co_return;
     in_done_ = true;
     co_await close();
+  }
+
+  awaitable<void> send_on() {
+    if (!dialect_) {
+      co_await far_.async_write(near_.unread.data(), use_awaitable);
+      co_return;
+    }
+    for (const std::string& message : dialect_->messages_for(text_of(near_.unread))) {
+      co_await far_.async_write(asio::buffer(message), use_awaitable);
+    }
   }
 
   // Both directions may end at once, and Beast aborts on a second close.
@@ -107,10 +123,23 @@ class Bridge {
 
   WebSocket& far_;
   Wire& near_;
+  std::optional<Dialect> dialect_;
   bool in_done_ = false;
   bool out_done_ = false;
   bool closing_ = false;
 };
+
+void load_keys(asio::ssl::context& tls, const Fetching& how) {
+  const Keys keys = how.keys ? *how.keys : Keys{};
+  if (!keys.authorities.empty()) {
+    tls.add_certificate_authority(asio::buffer(keys.authorities));
+  } else {
+    how.ca_file.empty() ? tls.set_default_verify_paths() : tls.load_verify_file(how.ca_file);
+  }
+  if (keys.certificate.empty()) return;
+  tls.use_certificate_chain(asio::buffer(keys.certificate));
+  tls.use_private_key(asio::buffer(keys.key), asio::ssl::context::pem);
+}
 
 // Gives `opened` the server's reply, and then carries the tunnel, if there is one.
 awaitable<void> call_server(Url url, Headers headers, Fetching how,
@@ -123,7 +152,7 @@ awaitable<void> call_server(Url url, Headers headers, Fetching how,
   tune_connection(socket.native_handle());
   Wire server{Socket(std::move(socket))};
   if (url.secure) {
-    how.ca_file.empty() ? tls.set_default_verify_paths() : tls.load_verify_file(how.ca_file);
+    load_keys(tls, how);
     co_await server.secure(tls, url.address.host, std::chrono::steady_clock::now() + how.patience);
   }
 
@@ -149,7 +178,7 @@ awaitable<void> call_server(Url url, Headers headers, Fetching how,
   }
   Wire near(executor, Fd(ends[0]));
   opened.set_value(Response{.status = 101, .tunnel = std::make_shared<Tunnel>(Fd(ends[1]))});
-  co_await Bridge(far, near).run();
+  co_await Bridge(far, near, how.dialect).run();
 }
 
 }  // namespace

@@ -29,7 +29,9 @@ std::shared_ptr<const scheduler::Scheduler> Live::snapshot() {
 }
 
 Result<> Live::load(const Transaction& transaction) {
-  const backends::Inventory inventory = backend_.inventory();
+  const std::shared_ptr<const backends::Inventory> known = backend_.inventory();
+  const backends::Inventory& inventory = *known;
+  followed_.reset();
   scheduler::Site site = TRY(load_site(transaction, inventory));
   const std::optional<std::string> stored = TRY(load_document(transaction, memory_document));
   scheduler::Memory memory{.now = transaction.now};
@@ -56,6 +58,7 @@ Result<> Live::observe(const Transaction& transaction) {
       backend_lost_(reports.error());
       return std::unexpected(reports.error());
     }
+    TRY(follow_cluster());
     // First, so that work that a card took down with it is run again, and does not count as failed.
     if (!simulated_ && TRY(heed_readings(transaction, backend_.readings(), *scheduler_))) {
       news_.note("nodes");
@@ -68,6 +71,13 @@ Result<> Live::observe(const Transaction& transaction) {
     }
   }
   return save(transaction);
+}
+
+Result<> Live::follow_cluster() {
+  const std::shared_ptr<const backends::Inventory> inventory = backend_.inventory();
+  if (!inventory->is_cluster || std::exchange(followed_, inventory) == inventory) return {};
+  news_.note("nodes");
+  return follow_machines(*scheduler_, *inventory);
 }
 
 Result<> Live::decide(const Transaction& transaction) {

@@ -37,12 +37,14 @@ class Live final : public State {
   [[nodiscard]] std::optional<Time> next_timer() const override;
 
  private:
+  Result<> follow_cluster();
   Result<> save_memory(const Transaction& transaction);
 
   backends::Backend& backend_;
   std::function<void(const Error&)> backend_lost_;
   std::unique_ptr<scheduler::Scheduler> scheduler_;
   std::shared_ptr<const scheduler::Scheduler> snapshot_;
+  std::shared_ptr<const backends::Inventory> followed_;
   Runner runner_;
   Holds holds_;
   News news_;

@@ -3,6 +3,7 @@
 #include "backends/backend.hpp"
 #include "platform/audit/audit.hpp"
 #include "platform/clock.hpp"
+#include "platform/cluster/presence.hpp"
 #include "platform/identity/tokens.hpp"
 #include "platform/identity/users.hpp"
 #include "platform/live.hpp"
@@ -14,12 +15,13 @@
 namespace tenure::platform {
 namespace {
 
-Result<> prepare_store(const Options& options) {
+Result<> prepare_store(const Options& options, const backends::Backend& backend) {
   const std::unique_ptr<store::Connection> db = TRY(options.connect());
   return db->transaction([&]() -> Result<> {
     const Transaction transaction{*db, wall_clock()};
     TRY(create_first_site(transaction));
     TRY(add_archives(transaction));
+    TRY(note_backend(transaction, backend));
     TRY(create_first_admin(transaction, options.admin_account, options.admin_token));
     return options.recover_admin ? recover_admin(transaction, options.admin_token) : Result<>{};
   });
@@ -30,7 +32,7 @@ Result<> prepare_store(const Options& options) {
 Result<std::unique_ptr<Platform>> Platform::open(const Options& options,
                                                  backends::Backend& backend) {
   TRY(load_keys(options.admin_token.parent_path()));
-  TRY(prepare_store(options));
+  TRY(prepare_store(options, backend));
   std::unique_ptr<Platform> platform(new Platform(options, backend));
   // First, so that no work starts under rules that a restored database no longer has.
   TRY(enforce_network_rules(*platform));

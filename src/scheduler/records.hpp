@@ -135,9 +135,13 @@ struct Condition {
   std::vector<int> faulty;    // cards whose work is lost
   std::vector<int> excluded;  // cards that keep their work and take no more
   std::vector<Maintenance> maintenance;
-  std::vector<int> foreign;  // as `excluded`, while processes that are not Tenure's use them
+  std::vector<int> foreign;    // as `excluded`, while processes that are not Tenure's use them
+  bool unschedulable = false;  // as `cordoned`, but by Kubernetes
+
+  [[nodiscard]] bool takes_work() const { return !cordoned && !unschedulable; }
 };
-BOOST_DESCRIBE_STRUCT(Condition, (), (node, down, cordoned, faulty, excluded, maintenance, foreign))
+BOOST_DESCRIBE_STRUCT(Condition, (),
+                      (node, down, cordoned, faulty, excluded, maintenance, foreign, unschedulable))
 
 // A run of paced notices on behalf of one group.
 struct TakeBack {

@@ -15,8 +15,9 @@ namespace tenure::scheduler {
 
 inline constexpr int most_workers = 4096;
 
-enum class Kind : std::uint8_t { job, workspace, service };
-BOOST_DESCRIBE_ENUM(Kind, job, workspace, service)
+// The last two belong to deployments: one of their pods, and the card that its pods share.
+enum class Kind : std::uint8_t { job, workspace, service, pod, claim };
+BOOST_DESCRIBE_ENUM(Kind, job, workspace, service, pod, claim)
 
 enum class Tier : std::uint8_t { quota, spot, on_demand };
 BOOST_DESCRIBE_ENUM(Tier, quota, spot, on_demand)
@@ -39,7 +40,7 @@ struct Request {
   std::string queue;  // when empty, `default`
   Kind kind = Kind::job;
   Tier tier = Tier::quota;
-  std::optional<bool> protected_;  // when left out, true for workspaces and services
+  std::optional<bool> protected_;  // when left out, true for all but jobs
   Urgency urgency = Urgency::normal;
 
   int workers = 1;
@@ -49,6 +50,8 @@ struct Request {
   Bytes memory;
   Bytes gpu_memory;                 // a hard cap on each card's VRAM; elastic when zero
   std::vector<std::string> models;  // any when empty
+  std::optional<std::string> device_class;
+  std::optional<std::string> node;  // the only one that will do, as it has its volume or claim
 
   std::optional<Duration> time_limit;
   std::optional<Duration> expected_run;  // from its script or from like jobs
@@ -58,7 +61,7 @@ struct Request {
 BOOST_DESCRIBE_STRUCT(Request, (),
                       (project, group, user, pool, queue, kind, tier, protected_, urgency, workers,
                        gpus, cpus, memory, gpu_memory, models, time_limit, expected_run, grace,
-                       auto_queue))
+                       auto_queue, device_class, node))
 
 // Rejects, as `Fault::invalid`, a request that makes no sense on any site, such as 1.5 GPUs.
 Result<> check_form(const Request& request);

@@ -237,7 +237,7 @@ Memory memory_of(const State& state) {
     for (int node = 0; node < pool.fleet.size(); ++node) {
       const Condition& it = pool.fleet[node].condition;
       if (pool.fleet[node].reserved) kept.reserved_nodes.push_back(it.node);
-      if (it.down || it.cordoned || !it.faulty.empty() || !it.excluded.empty() ||
+      if (it.down || !it.takes_work() || !it.faulty.empty() || !it.excluded.empty() ||
           !it.foreign.empty() || !it.maintenance.empty()) {
         memory.conditions.push_back(it);
       }

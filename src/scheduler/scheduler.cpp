@@ -119,6 +119,10 @@ void Scheduler::lost(WorkloadId id) {
 
 Result<> Scheduler::reconfigure(Site site) {
   for (const Pool& pool : site.pools) TRY(check_mins(site, pool));
+  return refit(std::move(site));
+}
+
+Result<> Scheduler::refit(Site site) {
   std::vector<Work> works;
   for (const Work& work : state_->works) {
     if (work.request) works.push_back(work);

@@ -92,6 +92,8 @@ class Scheduler {
 
   // Refused when Mins pass capacity, or live work names a pool, queue, group or project that goes.
   Result<> reconfigure(Site site);
+  // The same, for nodes that have come or gone by themselves: Mins shrink if they must.
+  Result<> refit(Site site);
   Result<> set_condition(Condition condition);
   [[nodiscard]] Result<Condition> condition(std::string_view node) const;
   [[nodiscard]] const Site& site() const;

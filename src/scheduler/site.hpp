@@ -48,6 +48,8 @@ struct Device {
   Bytes memory = Bytes::unlimited();
   // Under one GPU for a MIG instance: the part of a card that it is, and is charged as.
   MilliGpu size = one_gpu;
+  std::string device_class;  // on Kubernetes
+  bool divisible = true;     // false where the driver can hold work to no share or cap
 
   friend auto operator<=>(const Device&, const Device&) = default;
 };
@@ -57,6 +59,8 @@ struct Node {
   std::vector<Device> devices;
   MilliCpu cpus = MilliCpu::unlimited();
   Bytes memory = Bytes::unlimited();
+
+  friend bool operator==(const Node&, const Node&) = default;
 };
 
 // The weights by which groups that compete to borrow are ranked.

@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "site/exchange.hpp"
+#include "site/images.hpp"
 #include "site/storage.hpp"
 
 namespace tenure::site {
@@ -134,6 +135,7 @@ Result<scheduler::Site> compile(const SiteFile& file, const SourceLines& lines) 
   TRY(check_entries(file.projects, most_projects, top / "projects"));
   if (file.exchange) TRY(check_exchange(*file.exchange, top / "exchange"));
   if (file.storage) TRY(check_storage(*file.storage, top / "storage"));
+  if (file.images) TRY(check_images(*file.images, top / "images"));
 
   scheduler::Site site;
   const Names groups = names_of(file.groups);

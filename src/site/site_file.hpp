@@ -205,8 +205,9 @@ BOOST_DESCRIBE_STRUCT(Grant, (Named), (user, permission, project, group, pool))
 
 struct StorageLane : Named {
   std::optional<std::string> folder;
+  std::optional<std::string> storage_class;  // on Kubernetes
 };
-BOOST_DESCRIBE_STRUCT(StorageLane, (Named), (folder))
+BOOST_DESCRIBE_STRUCT(StorageLane, (Named), (folder, storage_class))
 
 struct Storage {
   std::vector<StorageLane> lanes;
@@ -214,6 +215,13 @@ struct Storage {
   std::optional<Duration> keep_work;      // a job's private folder, after it has been archived
 };
 BOOST_DESCRIBE_STRUCT(Storage, (), (lanes, host_folders, keep_work))
+
+// On Kubernetes.
+struct Images {
+  std::optional<std::string> default_;
+  std::vector<std::string> registries;  // how names may begin; any way when empty
+};
+BOOST_DESCRIBE_STRUCT(Images, (), (default_, registries))
 
 struct SiteFile {
   std::vector<Pool> pools;
@@ -224,12 +232,13 @@ struct SiteFile {
   std::optional<PersonalProjects> personal_projects;
   std::optional<Exchange> exchange;
   std::optional<Storage> storage;
+  std::optional<Images> images;
   std::vector<Rule> policy;
   std::vector<Grant> grants;
   std::vector<User> users;
 };
 BOOST_DESCRIBE_STRUCT(SiteFile, (),
                       (pools, queues, plans, groups, projects, personal_projects, exchange, policy,
-                       grants, users, storage))
+                       grants, users, storage, images))
 
 }  // namespace tenure::site

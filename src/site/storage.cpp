@@ -27,6 +27,9 @@ Result<> check_storage(const Storage& storage, const At& at) {
     const At here = (at / "lanes")[lane.name];
     TRY(here.known("lane", lane.name, lanes));
     if (lane.folder) TRY(check_folder(*lane.folder, here / "folder"));
+    if (!lane.storage_class) continue;
+    TRY((here / "storage_class").label(*lane.storage_class));
+    if (lane.folder) return here.fail("give a folder or a storage_class, and not both");
   }
   const At folders = at / "host_folders";
   TRY(folders.at_most(storage.host_folders.size(), most_listed));

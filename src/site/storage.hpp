@@ -11,6 +11,8 @@ namespace tenure::site {
 inline constexpr std::array<std::string_view, 3> storage_lanes{"shared-rwx", "legacy-rwx",
                                                                "fast-rwo"};
 
+inline constexpr std::string_view one_node_lane = storage_lanes.back();
+
 Result<> check_storage(const Storage& storage, const At& at);
 
 }  // namespace tenure::site

@@ -8,7 +8,6 @@ namespace {
 using testing::AllOf;
 using testing::ElementsAre;
 using testing::Field;
-using testing::FieldsAre;
 using testing::HasSubstr;
 using Cards = OneMachine;
 
@@ -18,9 +17,9 @@ TEST_F(Cards, AreReadFromTheDriverAndABrokenOneKeepsItsPlace) {
   const FoundCards found = find_cards(NVML_STAND_IN, "");
   EXPECT_THAT(
       found.cards,
-      ElementsAre(FieldsAre("NVIDIA A100-SXM4-80GB", Bytes{80LL << 30}, "GPU-aaaa", one_gpu),
+      ElementsAre(Card{"NVIDIA A100-SXM4-80GB", Bytes{80LL << 30}, "GPU-aaaa", one_gpu},
                   Field(&Card::model, "Unreadable"),
-                  FieldsAre("NVIDIA L4", Bytes{24LL << 30}, "GPU-cccc", one_gpu)));
+                  Card{"NVIDIA L4", Bytes{24LL << 30}, "GPU-cccc", one_gpu}));
   EXPECT_THAT(found.problems, ElementsAre(AllOf(says("GPU 1 is faulty"), says("GPU is lost"))));
 }
 
@@ -48,7 +47,7 @@ TEST_F(Cards, WithNoDriverThereAreNoneAndSimulationIsOffered) {
 
 TEST_F(Cards, SimulatedOnesAreMarkedAndBounded) {
   serve([](Server& server) {
-    const Machine machine = server.host.backend->inventory().machines.at(0);
+    const Machine machine = server.host.backend->inventory()->machines.at(0);
     EXPECT_TRUE(machine.simulated);
     EXPECT_EQ(machine.cards.size(), 4);
   });
@@ -63,7 +62,7 @@ TEST_F(Cards, WorkSeesOnlyItsOwnByDeviceNumberAndUuid) {
     write_file(options.device_folder / file, "");
   }
   serve([](Server& server) {
-    EXPECT_FALSE(server.host.backend->inventory().machines.at(0).simulated);
+    EXPECT_FALSE(server.host.backend->inventory()->machines.at(0).simulated);
     Launch launch = script("echo \"<$CUDA_VISIBLE_DEVICES>\" /dev/nvidia*");
     EXPECT_EQ(server.output_of(launch), "<> /dev/nvidia*\n");
     launch.workers[0].cards = {0};

@@ -63,8 +63,8 @@ TEST_F(Isolation, TheServerGivesUpRootAndStillReachesItsFolder) {
     EXPECT_TRUE(open_file(server.host.data / "new", O_RDWR | O_CREAT));
     EXPECT_FALSE(open_file(server.host.data / "tenure.link", O_RDWR));
     EXPECT_FALSE(open_file(server.host.data / "work/new", O_RDWR | O_CREAT));
-    EXPECT_THAT(server.host.backend->inventory().unenforced, Not(names("identity")));
-    EXPECT_THAT(server.host.backend->inventory().unenforced, Not(names("sandbox")));
+    EXPECT_THAT(server.host.backend->inventory()->unenforced, Not(names("identity")));
+    EXPECT_THAT(server.host.backend->inventory()->unenforced, Not(names("sandbox")));
   });
   EXPECT_EQ(fs::status(options.data).permissions(), fs::perms::owner_all);
 }
@@ -146,7 +146,7 @@ TEST_F(Isolation, AnOrdinaryUsersWorkRunsAsThatUserAndCannotSeeTheData) {
   serve([&](Server& server) {
     const std::string me = getpwuid(getuid())->pw_name;
     EXPECT_EQ(server.host.starter, me);
-    EXPECT_THAT(server.host.backend->inventory().unenforced, names("identity"));
+    EXPECT_THAT(server.host.backend->inventory()->unenforced, names("identity"));
     write_file(server.host.data / "admin.token", "secret\n");
     write_file(scratch / "beside", "open\n");
     EXPECT_EQ(server.output_of(as({me}, "id -un; cat beside; ls -A data", scratch)),
@@ -163,7 +163,7 @@ TEST_F(Isolation, AMemoryKillSaysSoOrTheLimitIsNamedAsUnenforced) {
     Launch launch = {.command = {"dd", "if=/dev/zero", "of=/dev/null", "bs=200M", "count=1"},
                      .workers = {{.memory = Bytes{100 << 20}}}};
     server.want(1, launch);
-    if (testing::Value(server.host.backend->inventory().unenforced, names("memory"))) {
+    if (testing::Value(server.host.backend->inventory()->unenforced, names("memory"))) {
       EXPECT_EQ(server.await_end(1).exit_code, 0);
       return;
     }

@@ -127,9 +127,9 @@ TEST_F(Shares, OfMigAreDevicesOfTheirOwnAndFailAlone) {
   }
   fs::permissions(scratch, fs::perms(0777));
   serve([&](Server& server) {
-    const std::vector<Card> cards = server.host.backend->inventory().machines.at(0).cards;
+    const std::vector<Card> cards = server.host.backend->inventory()->machines.at(0).cards;
     EXPECT_THAT(cards.at(0), testing::FieldsAre(HasSubstr("MIG 3g.40gb"), Bytes{40LL << 30},
-                                                "MIG-a1", MilliGpu{428}));
+                                                "MIG-a1", MilliGpu{428}, "", true, false));
     EXPECT_EQ(cards.at(1).size, MilliGpu{142});
 
     Launch launch = script("echo $CUDA_VISIBLE_DEVICES /dev/nvidia[0-9] /dev/nvidia-caps/*");

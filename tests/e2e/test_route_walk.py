@@ -37,6 +37,7 @@ class Row:
 # What the paths name. Each `spare` is made afresh after every change, and so is the workload.
 AT = {"project": "work", "group": "lab", "user": "owner", "card": "7", "member": "spare"}
 AT |= dict.fromkeys(["pool", "queue", "plan", "grant"], "spare") | {"permission": "plans.read"}
+AT |= {"name": "absent", "version": "latest"}
 SPARES = b"""
 users: [{name: spare}, {name: doomed}]
 pools: [{name: spare}, {name: second}]
@@ -218,6 +219,23 @@ TABLE = {
     "GET /workloads/{id}/output/content": Row(PROJECT_MEMBERS, 404),
     "POST /workloads/{id}/archive": Row(PROJECT_MANAGERS | OWNER, 409, changes=False),
     # Secrets.
+    # On one machine there are none of these, so those who may are told that. tests/kubernetes goes on.
+    "GET /cluster": Row(USERS),
+    "GET /projects/{project}/claims": Row(PROJECT_MEMBERS),
+    "POST /projects/{project}/claims": Row(PROJECT_MANAGERS, 422, NEW | {"gpus": 1}, changes=False),
+    "DELETE /projects/{project}/claims/{name}": Row(PROJECT_MANAGERS, 404, changes=False),
+    "GET /projects/{project}/configs": Row(PROJECT_MEMBERS),
+    "GET /projects/{project}/configs/{name}": Row(PROJECT_MEMBERS, 404),
+    "PUT /projects/{project}/configs/{name}": Row(PROJECT_MANAGERS, 422, b"kind: Pod", changes=False),
+    "DELETE /projects/{project}/configs/{name}": Row(PROJECT_MANAGERS, 404, changes=False),
+    "GET /projects/{project}/configs/{name}/versions/{version}": Row(PROJECT_MANAGERS, 404),
+    "GET /projects/{project}/configs/{name}/diff": Row(PROJECT_MANAGERS, 404),
+    "POST /projects/{project}/configs/{name}/rollback": Row(PROJECT_MANAGERS, 404, {}, changes=False),
+    "GET /projects/{project}/deployments": Row(PROJECT_MEMBERS),
+    "GET /projects/{project}/deployments/{name}": Row(PROJECT_MEMBERS, 404),
+    "PUT /projects/{project}/deployments/{name}": Row(PROJECT_MANAGERS, 422, {"config": "c"}, changes=False),
+    "POST /projects/{project}/deployments/{name}/rollback": Row(PROJECT_MANAGERS, 404, changes=False),
+    "DELETE /projects/{project}/deployments/{name}": Row(PROJECT_MANAGERS, 404, changes=False),
     "GET /groups/{group}/secrets": Row(GROUP_MEMBERS),
     "PUT /groups/{group}/secrets/{secret}": Row(GROUP_ADMINS, body={"value": "NEW"}),
     "DELETE /groups/{group}/secrets/{secret}": Row(GROUP_ADMINS),

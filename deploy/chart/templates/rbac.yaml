@@ -17,11 +17,12 @@ rules:
   - {apiGroups: [""], resources: [pods/eviction], verbs: [create]}
   - {apiGroups: [""], resources: [pods/log], verbs: [get]}
   - {apiGroups: [""], resources: [pods/exec, pods/portforward], verbs: [get, create]}
-  - {apiGroups: [""], resources: [events], verbs: [list]}
+  - {apiGroups: [""], resources: [events], verbs: [list, watch]}
   - {apiGroups: [""], resources: [secrets], verbs: [create, patch, delete]}
   - apiGroups: [""]
     resources: [namespaces, persistentvolumes, persistentvolumeclaims, configmaps, services]
     verbs: [get, list, create, patch, delete]
+  - {apiGroups: [""], resources: [persistentvolumeclaims], verbs: [watch]}
   - {apiGroups: [resource.k8s.io], resources: [resourceslices], verbs: [get, list, watch]}
   - {apiGroups: [resource.k8s.io], resources: [resourceclaims], verbs: [get, list, watch, create, patch, delete]}
   - {apiGroups: [networking.k8s.io], resources: [networkpolicies], verbs: [get, list, create, patch, delete]}

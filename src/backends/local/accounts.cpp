@@ -8,6 +8,7 @@
 
 #include <climits>
 #include <cstdlib>
+#include <mutex>
 
 #include "backends/local/system.hpp"
 
@@ -16,14 +17,21 @@ namespace {
 
 constexpr uid_t most_groups = 1'000'000;
 
+Account account_in(const passwd& entry) {
+  Account account{entry.pw_name, entry.pw_uid, entry.pw_gid,  {},
+                  true,          entry.pw_dir, entry.pw_shell};
+  if (const group* known = getgrgid(account.gid)) account.group_name = known->gr_name;
+  return account;
+}
+
 Account own_account(const Identity& identity) {
   const passwd* entry = getpwuid(geteuid());
   if (!entry) return {.name = "tenure", .uid = geteuid(), .gid = getegid()};
-  return {.name = entry->pw_name,
-          .uid = geteuid(),
-          .gid = getegid(),
-          .linked = identity.account == entry->pw_name,
-          .home = entry->pw_dir};
+  Account account = account_in(*entry);
+  account.gid = getegid();
+  account.linked = identity.account == account.name;
+  if (!account.linked) account.shell = account.group_name = "";
+  return account;
 }
 
 Result<Account> group_account(std::int64_t number, uid_t first_uid) {
@@ -37,7 +45,7 @@ Result<Account> group_account(std::int64_t number, uid_t first_uid) {
 Result<Account> linked_account(const std::string& name, uid_t first_uid) {
   const passwd* entry = getpwnam(name.c_str());
   if (!entry) return fail(Fault::not_found, "This machine has no Unix account '{}'.", name);
-  Account account{entry->pw_name, entry->pw_uid, entry->pw_gid, {}, true, entry->pw_dir};
+  Account account = account_in(*entry);
   if (account.uid == 0 || account.gid == 0) {
     return fail(Fault::refused,
                 "The Unix account '{}' has root's user or group id, and nothing runs as root. "
@@ -60,7 +68,13 @@ Result<Account> linked_account(const std::string& name, uid_t first_uid) {
 }  // namespace
 
 Result<Account> account_for(const Identity& identity, uid_t first_uid) {
-  if (geteuid() != 0) return own_account(identity);
+  return geteuid() == 0 ? account_named(identity, first_uid) : own_account(identity);
+}
+
+Result<Account> account_named(const Identity& identity, uid_t first_uid) {
+  // The C library keeps each entry in one place for all threads.
+  static std::mutex looking_up;
+  const std::scoped_lock lock(looking_up);
   if (identity.account.empty()) return group_account(identity.group_number, first_uid);
   return linked_account(identity.account, first_uid);
 }

@@ -64,6 +64,11 @@ Result<> hand_over(const DataFolder& data, uid_t uid) {
 
 }  // namespace
 
+fs::path way_into(const DataFolder& data) {
+  const bool reachable = access(data.path.c_str(), X_OK) == 0;
+  return reachable ? data.path : fs::path(fmt::format("/proc/self/fd/{}", *data.folder));
+}
+
 Result<bool> try_to_lock(int work) {
   if (flock(work, LOCK_EX | LOCK_NB) == 0) return true;
   if (errno != EWOULDBLOCK) return cannot("lock the data folder");

@@ -16,6 +16,9 @@ struct DataFolder {
 // now. Root gives it to `server_uid`.
 Result<DataFolder> claim_data_folder(const fs::path& path, uid_t server_uid, bool shared);
 
+// How the server reaches the folder once it has given up root. See `LocalHost::data`.
+fs::path way_into(const DataFolder& data);
+
 // Takes the lock on an open `work/`. False if another server has it.
 Result<bool> try_to_lock(int work);
 

@@ -15,7 +15,6 @@
 namespace tenure::backends {
 namespace {
 
-constexpr const char* shelf_name = "tenure-volumes";
 constexpr int folder_flags = O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC;
 
 // Has new files open to all who reach them, whatever the umask.
@@ -128,7 +127,7 @@ Result<Fd> open_disk(const Disk& disk, const Host& host) {
   // It is new, or a crash came before this.
   const Account owner = TRY(account_for({.group_number = disk.group_number}, host.first_uid));
   TRY(check(fchown(*folder, owner.uid, owner.gid), "hand over the volume", name));
-  if (!TRY(try_to_map(owner, *folder)).second) share_by_default(*folder);
+  if (!host.maps_ids || !TRY(try_to_map(owner, *folder)).second) share_by_default(*folder);
   fsync(*shelf);
   return folder;
 }

@@ -8,6 +8,8 @@
 // the server names, root touches nothing that it did not make.
 namespace tenure::backends {
 
+inline constexpr const char* shelf_name = "tenure-volumes";
+
 // The folder that holds the volume. It is made if need be.
 Result<Fd> open_shelf(const Disk& disk);
 

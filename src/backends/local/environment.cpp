@@ -4,8 +4,9 @@
 
 #include <algorithm>
 
-#include "backends/files.hpp"
+#include "backends/local/inside/command.hpp"
 #include "backends/local/nvidia/mps.hpp"
+#include "backends/variables.hpp"
 
 namespace tenure::backends {
 
@@ -36,43 +37,18 @@ Command command_for(const Assignment& assignment, const Account& account, int ra
                     int master_port) {
   const auto& [id, launch, host] = assignment;
   const Worker& worker = launch.workers[rank];
-  auto variables = launch.environment;
-
-  // Defaults, which the submitter's values replace.
-  variables.try_emplace("PATH", "/usr/local/bin:/usr/bin:/bin");
-  variables.try_emplace("LANG", "C.UTF-8");
-  variables.try_emplace("PYTHONUNBUFFERED", "1");
-  // Libraries would start a thread for each of the machine's CPUs, and then be throttled.
-  if (worker.cpus) {
-    const auto cpus = (worker.cpus.value + one_cpu.value - 1) / one_cpu.value;
-    variables.try_emplace("OMP_NUM_THREADS", std::to_string(cpus));
-  }
-
-  // Facts, which replace the submitter's values.
+  std::map<std::string, std::string> own;
+  if (!launch.environment.contains("PATH")) own["PATH"] = usual_path;
   std::vector<std::string> cuda_names;
+  cuda_names.reserve(worker.cards.size());
   for (const int card : worker.cards) cuda_names.push_back(host.devices[card].cuda_name);
-  variables["CUDA_VISIBLE_DEVICES"] = fmt::to_string(fmt::join(cuda_names, ","));
-  for (const auto& [name, value] : mps_variables(host, worker)) variables[name] = value;
-  variables["TENURE_CARDS"] = fmt::to_string(fmt::join(worker.cards, ","));
-  variables["TENURE_WORKLOAD"] = std::to_string(id.workload.value);
-  variables["TENURE_ATTEMPT"] = std::to_string(id.number);
-  variables["TENURE_WORK_DIR"] = private_folder_inside;
-  variables["TENURE_CHECKPOINT"] = fs::path(private_folder_inside) / checkpoint_folder;
-  variables["TENURE_OUTPUT"] = fs::path(private_folder_inside) / output_folder;
-  variables["HOME"] = account.linked ? account.home : private_folder_inside;
-  variables["USER"] = variables["LOGNAME"] = account.name;
-  // Some libraries take these as a sign to start distributed training.
+  own["CUDA_VISIBLE_DEVICES"] = fmt::to_string(fmt::join(cuda_names, ","));
+  for (const auto& [name, value] : mps_variables(host, worker)) own[name] = value;
   if (launch.workers.size() > 1) {
-    variables["RANK"] = variables["NODE_RANK"] = std::to_string(rank);
-    variables["LOCAL_RANK"] = "0";  // each worker sees only its own cards
-    variables["WORLD_SIZE"] = std::to_string(launch.workers.size());
-    variables["MASTER_ADDR"] = "127.0.0.1";
-    variables["MASTER_PORT"] = std::to_string(master_port);
+    own["MASTER_ADDR"] = "127.0.0.1";
+    own["MASTER_PORT"] = std::to_string(master_port);
   }
-
-  Command command{.words = launch.command};
-  for (const auto& [name, value] : variables) command.environment.push_back(name + "=" + value);
-  return command;
+  return command_for(id, launch, account, rank, own);
 }
 
 }  // namespace tenure::backends

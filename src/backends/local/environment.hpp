@@ -6,12 +6,10 @@
 
 namespace tenure::backends {
 
-// Where a workload's private folder appears inside its sandboxes.
-
 // Says why a launch could never be run here.
 Result<> validate(const Launch& launch, const Host& host);
 
-// What one worker runs. Nothing of the server's own environment is passed on.
+// What one worker runs on this machine.
 Command command_for(const Assignment& assignment, const Account& account, int rank,
                     int master_port);
 

@@ -39,10 +39,8 @@ Result<Fd> Errands::send(const Errand& errand) const {
 
 Result<Parcel> Errands::hear(int socket) {
   Parcel parcel = TRY(receive_with_fds(socket));
-  const char mark = parcel.text.at(0);
-  parcel.text.erase(0, 1);
-  if (mark == succeeded) return parcel;
-  return std::unexpected(Error{static_cast<Fault>(mark - first_fault), std::move(parcel.text)});
+  parcel.text = TRY(decode_answer(std::move(parcel.text)));
+  return parcel;
 }
 
 Result<Parcel> Errands::run(const Errand& errand, std::stop_token stop) const {
@@ -51,11 +49,22 @@ Result<Parcel> Errands::run(const Errand& errand, std::stop_token stop) const {
   return hear(*line);
 }
 
+std::string encode_answer(const Result<std::string>& answer) {
+  if (answer) return succeeded + *answer;
+  const auto& [fault, message] = answer.error();
+  return static_cast<char>(first_fault + std::to_underlying(fault)) + message;
+}
+
+Result<std::string> decode_answer(std::string message) {
+  const char mark = message[0];
+  message.erase(0, 1);
+  if (mark == succeeded) return message;
+  return std::unexpected(Error{static_cast<Fault>(mark - first_fault), std::move(message)});
+}
+
 Result<> answer(int server, const Result<Parcel>& outcome) {
-  if (outcome) return send_with_fds(server, succeeded + outcome->text, outcome->fds);
-  const auto& [fault, message] = outcome.error();
-  return send_with_fds(server,
-                       static_cast<char>(first_fault + std::to_underlying(fault)) + message);
+  if (outcome) return send_with_fds(server, encode_answer(outcome->text), outcome->fds);
+  return send_with_fds(server, encode_answer(std::unexpected(outcome.error())));
 }
 
 }  // namespace tenure::backends

@@ -15,9 +15,9 @@
 // Like the launcher, an errand trusts the server no further than to act for some ordinary user.
 namespace tenure::backends {
 
-// Exactly one member is set.
 struct Errand {
   std::optional<FileErrand> file;
+  std::optional<Account> account;  // only a porter heeds this, as it can look up none
 };
 
 // The server's side. Any thread may use it.
@@ -41,6 +41,10 @@ class Errands {
   Fd socket_;
   mutable std::mutex sending_;
 };
+
+// An answer as one message, without its descriptors, and back.
+std::string encode_answer(const Result<std::string>& answer);
+Result<std::string> decode_answer(std::string message);
 
 // The errand's side. What its function returns is sent in the same way.
 Result<> answer(int server, const Result<Parcel>& outcome);

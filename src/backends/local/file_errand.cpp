@@ -86,8 +86,8 @@ Result<> remove(int top, const fs::path& path, bool recursive, int server) {
 }
 
 // The folder as `account` will see it.
-Result<Fd> open_for(const Account& account, Result<Fd> folder) {
-  if (!folder || geteuid() != 0) return folder;
+Result<Fd> open_for(const Account& account, const Host& host, Result<Fd> folder) {
+  if (!folder || geteuid() != 0 || !host.maps_ids) return folder;
   return mount_for(account, **folder);
 }
 
@@ -127,9 +127,10 @@ Result<> copy_output(const Result<Fd>& files, int into, int server) {
   return remove_if_there(into, draft_name, server);
 }
 
-Result<> archive(const Tree& tree, const Account& account, Fd volume, int server) {
+Result<> archive(const Tree& tree, const Account& account, const Host& host, Fd volume,
+                 int server) {
   const Result<Fd> log = open_file(log_file(tree.workload), O_RDONLY);
-  const Result<Fd> files = open_for(account, open_private_folder(tree.workload));
+  const Result<Fd> files = open_for(account, host, open_private_folder(tree.workload));
   for (const auto* source : {&log, &files}) {
     if (!*source && source->error().fault != Fault::not_found) {
       return std::unexpected(source->error());
@@ -159,7 +160,8 @@ Result<Parcel> wordless(const Result<>& outcome) {
 
 }  // namespace
 
-Result<Parcel> perform(const FileErrand& errand, const Host& host, int server) {
+Result<Parcel> perform(const FileErrand& errand, const Host& host, int server,
+                       const std::optional<Account>& known) {
   const Tree& tree = errand.tree;
   if (errand.verb == Verb::destroy) return wordless(destroy(tree, server));
   Fd whole = TRY(tree.volume ? open_disk(*tree.volume, host) : open_private_folder(tree.workload));
@@ -167,10 +169,10 @@ Result<Parcel> perform(const FileErrand& errand, const Host& host, int server) {
     return Parcel{to_json_text(TRY(Walk(server).measure(*whole, "")))};
   }
 
-  const Account account = TRY(account_for(tree.identity, host.first_uid));
-  whole = TRY(open_for(account, std::move(whole)));
+  const Account account = known ? *known : TRY(account_for(tree.identity, host.first_uid));
+  whole = TRY(open_for(account, host, std::move(whole)));
   if (errand.verb == Verb::archive) {
-    return wordless(archive(tree, account, std::move(whole), server));
+    return wordless(archive(tree, account, host, std::move(whole), server));
   }
   TRY(become(account));
   const Fd top = TRY(open_beneath(*whole, tree.top, O_DIRECTORY));

@@ -1,36 +1,17 @@
 #pragma once
 
-#include "backends/files.hpp"
+#include "backends/errand_files.hpp"
+#include "backends/local/accounts.hpp"
 #include "backends/local/descriptors.hpp"
 #include "backends/local/host.hpp"
 
 namespace tenure::backends {
 
-enum class FileVerb : std::uint8_t {
-  list,
-  read,
-  write,
-  make_folder,
-  rename,
-  remove,
-  measure,
-  archive,
-  destroy,
-};
-
-// A call on `Files`. Its answer is that call's, as JSON. `read` answers with a descriptor. So does
-// `write`, which then waits for a message, and answers again once the file is in place.
-struct FileErrand {
-  FileVerb verb = FileVerb::list;
-  Tree tree;
-  std::string path;
-  std::string other;  // the name to list after, or the path to rename to
-  int most = 0;
-  bool executable = false;
-  bool recursive = false;
-};
-
-Result<Parcel> perform(const FileErrand& errand, const Host& host, int server);
+// Does an errand, as root in `work/`, and gives its answer. `read` answers with a descriptor. So
+// does `write`, which then waits for a message, and answers again once the file is in place.
+// `known` is the tree's account, if it has been looked up elsewhere.
+Result<Parcel> perform(const FileErrand& errand, const Host& host, int server,
+                       const std::optional<Account>& known = {});
 
 class Errands;
 

@@ -27,16 +27,6 @@ void tell(const Sandbox& sandbox, Order order) {
   std::ignore = send_packet(*sandbox.control, bytes_of(order), {}, MSG_DONTWAIT);
 }
 
-Outcome by_signal(Ending ending, int signal, std::string reason) {
-  return {ending, 128 + signal, signal, false, clock_now(), std::move(reason)};
-}
-
-std::string memory_kill(std::string_view victim, Bytes limit) {
-  if (!limit) return fmt::format("{} was killed because the machine ran out of memory.", victim);
-  return fmt::format("{} was killed for passing its memory limit of {}. Ask for more memory.",
-                     victim, tenure::to_text(limit));
-}
-
 }  // namespace
 
 Gang::Gang(LogWriter& log, int deadlines, Fd started, bool led)
@@ -203,35 +193,24 @@ void Gang::kill_all() {
 }
 
 Outcome Gang::outcome() const {
-  if (noticed_ && !went_) return without_code(Ending::withdrawn, "It was stopped before it ran.");
-  if (noticed_ && killed_) {
-    return by_signal(Ending::killed, SIGKILL, "It was killed at the end of its grace.");
-  }
+  if (noticed_ && !went_) return withdrawn();
+  if (noticed_ && killed_) return killed_after_grace();
   if (!abandoned_because_.empty()) return without_code(Ending::failed_to_start, abandoned_because_);
   const auto starved = [](const Member& one) { return ran_out_of_memory(one.cgroup); };
   const bool any_starved = std::ranges::any_of(members_, starved);
   if (!first_failed_) {
     // A script goes on after a command of it has been killed, unless it asks not to.
-    return {.ending = Ending::exited,
-            .at = clock_now(),
-            .reason = any_starved ? memory_kill("One of its processes", members_[0].memory) : ""};
+    return any_starved ? outlived_a_memory_kill(members_[0].memory) : exited_with(0);
   }
 
   const Member& failed = members_[*first_failed_];
-  if (starved(failed) || (led_ && any_starved)) {
-    return by_signal(Ending::out_of_memory, SIGKILL, memory_kill("It", failed.memory));
-  }
+  if (starved(failed) || (led_ && any_starved)) return out_of_memory(failed.memory);
   if (!went_) {
     const auto said = failed.first_words.substr(0, failed.first_words.find_last_not_of('\n') + 1);
     return without_code(Ending::failed_to_start, "Its sandbox could not be made. " + said);
   }
   const int status = *failed.status;
-  if (WIFEXITED(status)) {
-    return {.ending = Ending::exited, .exit_code = WEXITSTATUS(status), .at = clock_now()};
-  }
-  const int signal = WTERMSIG(status);
-  return by_signal(Ending::signalled, signal,
-                   fmt::format("It was ended by signal {} ({}).", signal, strsignal(signal)));
+  return WIFEXITED(status) ? exited_with(WEXITSTATUS(status)) : ended_by(WTERMSIG(status));
 }
 
 }  // namespace tenure::backends

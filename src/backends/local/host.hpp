@@ -20,6 +20,7 @@ struct Host {
   std::vector<Hierarchy> hierarchies;
   std::string cgroup_prefix;  // keeps two servers on one machine apart
   bool own_networks = false;  // each attempt has one; else work shares the machine's
+  bool maps_ids = true;       // a pod may not, so its volumes are opened to all who mount them
 };
 
 }  // namespace tenure::backends

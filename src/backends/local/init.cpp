@@ -36,7 +36,8 @@ void offer_program() {
 
 class Init {
  public:
-  explicit Init(Command command) : command_(std::move(command)) {}
+  explicit Init(Command command, const char* last_words = nullptr)
+      : command_(std::move(command)), last_words_(last_words) {}
 
   [[noreturn]] void run() {
     tell(init_ready);
@@ -53,9 +54,31 @@ class Init {
  private:
   [[nodiscard]] bool awaits_visitor() const { return command_.attended && first_ == 0; }
 
-  [[noreturn]] static void end(int code) {
-    tell(W_EXITCODE(code, 0));
-    _exit(0);
+  [[nodiscard]] bool in_pod() const { return last_words_ != nullptr; }
+
+  void note_end(int status) {
+    status_ = status;
+    tell(status);
+  }
+
+  [[noreturn]] void leave() const {
+    if (!in_pod()) _exit(0);
+    std::ignore =
+        write_setting(last_words_, fmt::format("{} {}", terminating_ ? said_noticed : "",
+                                               WIFSIGNALED(status_) ? said_signalled : ""));
+    _exit(exit_code_of(status_));
+  }
+
+  [[noreturn]] void end(int code) {
+    note_end(W_EXITCODE(code, 0));
+    leave();
+  }
+
+  void terminate() {
+    terminating_ = true;
+    if (awaits_visitor()) end(128 + SIGTERM);
+    kill(-1, SIGTERM);
+    kill(-1, SIGCONT);
   }
 
   void hear_signals() {
@@ -66,13 +89,14 @@ class Init {
                  seconds_to_attend);
       end(125);
     }
+    if (heard.ssi_signo == SIGTERM && in_pod()) terminate();
     int status = 0;
     while (const pid_t ended = waitpid(-1, &status, WNOHANG)) {
-      if (ended < 0 && first_ != 0) _exit(0);
+      if (ended < 0 && (first_ != 0 || (terminating_ && in_pod()))) leave();
       if (ended < 0) return;
       if (ended != first_) continue;
-      tell(status);
-      if (!terminating_) _exit(0);
+      note_end(status);
+      if (!terminating_) leave();
     }
   }
 
@@ -88,12 +112,7 @@ class Init {
     const int visitor = packet.fds.empty() ? -1 : *packet.fds.front();
     switch (*order) {
       case Order::go: return go();
-      case Order::terminate:
-        if (awaits_visitor()) end(128 + SIGTERM);
-        terminating_ = true;
-        kill(-1, SIGTERM);
-        kill(-1, SIGCONT);
-        return;
+      case Order::terminate: return terminate();
       case Order::give_ipv4_socket:
       case Order::give_ipv6_socket: {
         const Fd made(
@@ -126,9 +145,11 @@ class Init {
   }
 
   const Command command_;
-  const Fd signals_ = watch_signals({SIGCHLD, SIGALRM});
+  const char* last_words_;
+  const Fd signals_ = watch_signals({SIGCHLD, SIGALRM, SIGTERM});
   const Fd door_ = bind_at(inner_door, SOCK_DGRAM, geteuid()).value_or(Fd());
   pid_t first_ = 0;  // the command's, or its session's
+  int status_ = 0;
   bool terminating_ = false;
 };
 
@@ -143,6 +164,12 @@ void run_init() {
   auto command = decode<Command>(read_all(init_fd::command).value_or(""));
   if (!command) _exit(2);
   Init(*std::move(command)).run();
+}
+
+void run_init_in_pod(Command command, const char* last_words) {
+  if (getpid() != 1) _exit(2);
+  prctl(PR_SET_NAME, "job-init");
+  Init(std::move(command), last_words).run();
 }
 
 }  // namespace tenure::backends

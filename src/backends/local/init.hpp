@@ -21,4 +21,12 @@ inline constexpr int init_ready = -1;
 
 [[noreturn]] void run_init();
 
+// The same for a pod, whose `init_fd::control` must be in place. There, notice comes as SIGTERM,
+// init exits with the command's code, and it writes what that code cannot say to `last_words`.
+struct Command;
+[[noreturn]] void run_init_in_pod(Command command, const char* last_words);
+
+inline constexpr const char* said_noticed = "noticed";
+inline constexpr const char* said_signalled = "signalled";
+
 }  // namespace tenure::backends

@@ -5,6 +5,7 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
+#include "backends/kubernetes/pod/places.hpp"
 #include "backends/local/accounts.hpp"
 #include "backends/local/init.hpp"
 #include "backends/local/inside/srun.hpp"
@@ -87,11 +88,6 @@ Result<Host> describe_host(const LocalOptions& options, const DataFolder& data,
               .cgroup_prefix = fmt::format("tenure-{:x}.{:x}", work.st_dev, work.st_ino)};
 }
 
-fs::path way_into(const DataFolder& data) {
-  const bool reachable = access(data.path.c_str(), X_OK) == 0;
-  return reachable ? data.path : fs::path(fmt::format("/proc/self/fd/{}", *data.folder));
-}
-
 }  // namespace
 
 Result<LocalHost> start_local(const LocalOptions& options) {
@@ -140,8 +136,11 @@ Result<HeldFolder> hold_data_folder(const LocalOptions& options) {
 WorkloadId last_workload_in(const fs::path& data) {
   WorkloadId last{0};
   std::error_code ignored;
-  for (const auto& entry : fs::directory_iterator(data / "work/workloads", ignored)) {
-    last.value = std::max(last.value, parse_integer(entry.path().filename().native()).value_or(0));
+  for (const char* folder : {"work/workloads", "work/cluster/workloads"}) {
+    for (const auto& entry : fs::directory_iterator(data / folder, ignored)) {
+      last =
+          std::max(last, WorkloadId{parse_integer(entry.path().filename().native()).value_or(0)});
+    }
   }
   return last;
 }
@@ -152,7 +151,7 @@ std::optional<int> run_helper(int argc, char** argv) {
   if (flag == supervisor_flag) return run_supervisor();
   if (flag == network::router_flag && argc > 2) return network::run_router(argv[2]);
   if (flag == srun_flag && argc > 2) return run_srun({argv + 2, argv + argc});
-  return std::nullopt;
+  return kubernetes::run_in_pod(std::vector<std::string>(argv + 1, argv + argc));
 }
 
 }  // namespace tenure::backends

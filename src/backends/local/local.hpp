@@ -9,12 +9,15 @@
 
 namespace tenure::backends {
 
+// Started as root, the server becomes this user id, and group number n works as this plus n.
+inline constexpr std::uint32_t first_work_uid = 2'100'000'000;
+inline constexpr Bytes usual_log_limit{std::int64_t{256} << 20};  // for each attempt
+
 struct LocalOptions {
   std::filesystem::path data;  // the server's data folder; made if missing
   int simulated_gpus = 0;      // up to 1,024; if not zero, real cards are left alone
-  // Started as root, the server becomes this user id, and group number n works as this plus n.
-  std::uint32_t first_uid = 2'100'000'000;
-  Bytes log_limit{std::int64_t{256} << 20};  // for each attempt
+  std::uint32_t first_uid = first_work_uid;
+  Bytes log_limit = usual_log_limit;
   std::string nvml_library = "libnvidia-ml.so.1";
   std::filesystem::path device_folder = "/dev";
   std::filesystem::path driver_folder = "/proc/driver";

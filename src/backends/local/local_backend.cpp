@@ -19,7 +19,7 @@ class LocalBackend final : public Backend {
   LocalBackend(Inventory inventory, std::unique_ptr<CardWatch> watch, DataFolder data,
                LauncherProcess launcher, std::unique_ptr<Errands> errands,
                std::unique_ptr<Reach> reach)
-      : inventory_(std::move(inventory)),
+      : inventory_(std::make_shared<Inventory>(std::move(inventory))),
         watch_(std::move(watch)),
         data_(std::move(data)),
         launcher_(std::move(launcher)),
@@ -35,7 +35,7 @@ class LocalBackend final : public Backend {
     waitpid(launcher_.pid, nullptr, 0);
   }
 
-  [[nodiscard]] Inventory inventory() const override { return inventory_; }
+  [[nodiscard]] std::shared_ptr<const Inventory> inventory() const override { return inventory_; }
 
   [[nodiscard]] std::vector<CardReading> readings() const override { return watch_->readings(); }
 
@@ -59,7 +59,7 @@ class LocalBackend final : public Backend {
     {
       const std::scoped_lock lock(state_mutex_);
       std::erase_if(reports_, [&](const auto& entry) { return !deadlines.contains(entry.first); });
-      for (const auto& [id, launch, kill_at] : wanted) {
+      for (const auto& [id, launch, kill_at, has_started] : wanted) {
         const bool is_new = reports_.try_emplace(id, Report{.id = id}).second;
         request.push_back({id, is_new ? std::optional(*launch) : std::nullopt, kill_at});
       }
@@ -105,7 +105,7 @@ class LocalBackend final : public Backend {
     }
   }
 
-  const Inventory inventory_;
+  const std::shared_ptr<const Inventory> inventory_;
   const std::unique_ptr<CardWatch> watch_;
   const DataFolder data_;
   const LauncherProcess launcher_;

@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "backends/local/inside/files.hpp"
+#include "backends/local/inside/tools.hpp"
 #include "backends/local/inside/visit.hpp"
 #include "backends/local/network/addresses.hpp"
 #include "backends/local/network/lease.hpp"
@@ -62,10 +63,7 @@ class LocalReach final : public Reach {
 
   [[nodiscard]] Result<Fd> attend(AttemptId id, const Execution& how) const override {
     if (auto line = pay_visit(door_of(id), {0, Order::attend_own}, {how})) return line;
-    return fail(Fault::conflict,
-                "The command of workload {0} is not waiting for anyone. For a shell beside it, run "
-                "`tenure exec {0}`.",
-                id.workload.value);
+    return nobody_awaited(id.workload);
   }
 
   [[nodiscard]] Result<Fd> ssh(AttemptId id, int rank) const override {

@@ -52,7 +52,8 @@ BOOST_DESCRIBE_STRUCT(Tree, (), (volume, workload, top, identity))
 BOOST_DESCRIBE_ENUM(FileVerb, list, read, write, make_folder, rename, remove, measure, archive,
                     destroy)
 BOOST_DESCRIBE_STRUCT(FileErrand, (), (verb, tree, path, other, most, executable, recursive))
-BOOST_DESCRIBE_STRUCT(Errand, (), (file))
+BOOST_DESCRIBE_STRUCT(Account, (), (name, uid, gid, groups))
+BOOST_DESCRIBE_STRUCT(Errand, (), (file, account))
 
 std::string encode(const Errand& errand) { return to_json_text(errand); }
 std::string encode(const Wanted& wanted) { return to_json_text(wanted); }

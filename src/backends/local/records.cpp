@@ -78,12 +78,4 @@ Result<> store_last_record(Record record) {
                room.native());
 }
 
-Outcome without_code(Ending ending, std::string reason) {
-  return {.ending = ending,
-          .exit_code = 125,
-          .noticed = ending == Ending::withdrawn,
-          .at = clock_now(),
-          .reason = std::move(reason)};
-}
-
 }  // namespace tenure::backends

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "backends/local/messages.hpp"
+#include "backends/outcomes.hpp"
 
 // What lies in `work/`, the current folder of the launcher and of every supervisor:
 //
@@ -38,8 +39,5 @@ Result<> store_record(const Record& record);
 // Work can fill the disk, and must still be able to end. The last record then goes in the room.
 Result<> hold_room_for_record(AttemptId id);
 Result<> store_last_record(Record record);
-
-// An outcome, as of now, in which the command gave no exit code.
-Outcome without_code(Ending ending, std::string reason);
 
 }  // namespace tenure::backends

@@ -11,6 +11,7 @@
 #include "backends/local/inside/files.hpp"
 #include "backends/local/records.hpp"
 #include "backends/local/view.hpp"
+#include "backends/variables.hpp"
 
 namespace tenure::backends {
 namespace {

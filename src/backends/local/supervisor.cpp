@@ -12,10 +12,10 @@
 
 #include "backends/local/environment.hpp"
 #include "backends/local/gang.hpp"
-#include "backends/local/inside/files.hpp"
 #include "backends/local/network/lease.hpp"
 #include "backends/local/nvidia/mps.hpp"
 #include "backends/local/records.hpp"
+#include "backends/variables.hpp"
 
 namespace tenure::backends {
 namespace {
@@ -35,16 +35,6 @@ Result<int> free_port() {
   TRY(check(bind(*probe, reinterpret_cast<sockaddr*>(&address), size), "find a free port"));
   TRY(check(getsockname(*probe, reinterpret_cast<sockaddr*>(&address), &size), "read a port"));
   return ntohs(address.sin_port);
-}
-
-bool is_led(const Launch& launch) { return launch.first_worker_only || launch.attended; }
-
-Command command_at(const Assignment& assignment, const Account& account, int rank, int port) {
-  Command command = command_for(assignment, account, rank, port);
-  std::ranges::move(slurm_place(assignment, rank), std::back_inserter(command.environment));
-  command.attended = assignment.launch.attended && rank == 0;
-  command.idle = is_led(assignment.launch) && rank != 0;
-  return command;
 }
 
 // An earlier attempt may have run as another account. None of its processes is left to swap a name
@@ -79,7 +69,7 @@ Result<> start_workers(const Assignment& assignment, Gang& gang, network::Lease&
     const std::string name = cgroup_name(assignment, rank);
     TRY(make_cgroup(host.hierarchies, name, launch.workers[rank]));
     const Cgroup cgroup = name_cgroup(host.hierarchies, name);
-    const Command command = command_at(assignment, account, rank, port);
+    const Command command = command_for(assignment, account, rank, port);
     Sandbox sandbox =
         TRY(start_sandbox(assignment, account, rank, cgroup, lease, command, program_fd));
     gang.add(std::move(sandbox), cgroup, launch.workers[rank].memory);

@@ -8,6 +8,7 @@
 
 #include "backends/files.hpp"
 #include "backends/local/environment.hpp"
+#include "backends/local/inside/visit.hpp"
 #include "backends/local/nvidia/mps.hpp"
 
 namespace tenure::backends {
@@ -46,6 +47,7 @@ class Builder {
     // The cgroups would name other people's work.
     add({"--ro-bind", "/sys", "/sys", "--tmpfs", "/sys/fs/cgroup"});
     add({"--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp", "--tmpfs", "/var/tmp"});
+    add({"--dir", inner_folder});
   }
 
   void show_cards(const std::vector<int>& cards) {

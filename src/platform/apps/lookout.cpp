@@ -38,13 +38,6 @@ Result<> write_as_server(Platform& platform, std::string_view action,
                         [](const View& /*decided*/) { return Result<>{}; });
 }
 
-bool rest(const std::stop_token& stop, milliseconds time) {
-  std::mutex mutex;
-  std::unique_lock lock(mutex);
-  std::condition_variable_any().wait_for(lock, stop, time, [] { return false; });
-  return !stop.stop_requested();
-}
-
 Lookout::Lookout(Platform& platform, const backends::Backend& backend, App app, Serving serving)
     : platform_(platform),
       app_(std::move(app)),

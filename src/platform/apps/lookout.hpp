@@ -2,6 +2,7 @@
 
 #include <atomic>
 
+#include "base/rest.hpp"
 #include "platform/apps/probes.hpp"
 #include "platform/context.hpp"
 
@@ -11,9 +12,6 @@ namespace tenure::platform {
 Result<> read_as_server(Platform& platform, const std::function<Result<>(const Read&)>& work);
 Result<> write_as_server(Platform& platform, std::string_view action,
                          const std::function<Result<>(const Write&)>& work);
-
-// Sleeps, and says whether to go on.
-bool rest(const std::stop_token& stop, std::chrono::milliseconds time);
 
 // Watches one attempt of an app from a thread of its own, so that a workload that hangs holds up no
 // other. It stores when that is ready, and then whether a replica stays so or a workspace is idle.

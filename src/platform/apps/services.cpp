@@ -61,7 +61,7 @@ Result<> check_port(const Read& read, std::optional<int> port) {
     return fail(Fault::invalid, "port is {}, and must be from {} to {}", *port, first_free_port,
                 last_port);
   }
-  if (read.backend.reach().address_of({1})) return {};
+  if (read.backend.cluster() != nullptr || read.backend.reach().address_of({1})) return {};
   return fail(Fault::refused,
               "work on this site shares one network, so a service cannot choose its port. Have it "
               "listen on the one in its variable PORT, as in: sh -c 'my-server --port $PORT'");

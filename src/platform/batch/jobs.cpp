@@ -116,7 +116,7 @@ Result<> submit_held(const Write& write, const Batch& batch, const Entered& firs
                              .progress = {.submitted = write.now, .entered = write.now}};
   const Judgement length = TRY(judge_batch(write, scheduler.site(), batch, record.request));
   record.request.expected_run = length.expected_run;
-  const bool simulated = is_simulated(write.backend.inventory());
+  const bool simulated = is_simulated(*write.backend.inventory());
   const ArrayRange range = batch.array.value_or(ArrayRange{{0}});
   TRY(save_hold(write, first.id, {batch.dependencies, range.limit}));
   for (const int index : range.indexes) {

@@ -18,6 +18,9 @@ std::span<const PolicyRule> default_policy() {
   using enum site::Role;
   static const std::vector<PolicyRule> rules{
       {"audit.read", "Read and export the audit log", {manager}},
+      {"configs.manage", "Read, push, roll back and delete configs", {project_manager}},
+      {"deployments.manage", "Deploy configs, and make and delete claims", {project_manager}},
+      {"deployments.read", "See deployments, claims and configs' histories", {project_member}},
       {"groups.manage", "Create, change and delete groups and their budgets", {admin}},
       {"groups.manage_members", "Add and remove a group's members", {group_admin}},
       {"groups.read", "See a group, its budgets and its members", {manager, group_member}},

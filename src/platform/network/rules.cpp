@@ -122,7 +122,7 @@ Result<std::vector<NetworkRule>> network_rules(const Transaction& transaction) {
 
 Result<NetworkRule> add_network_rule(const Steps& steps, const NewNetworkRule& asked) {
   return change(steps, [&](const Write& write, Stored& stored) -> Result<NetworkRule> {
-    TRY(check_networks(write.backend.inventory()));
+    TRY(check_networks(*write.backend.inventory()));
     NetworkRule rule{TRY(checked(write, asked)), ++stored.last_id, write.caller.name, write.now};
     const auto way = [](const NetworkRule& one) {
       return std::tie(one.from, one.to_group, one.to_address, one.port);

@@ -16,7 +16,28 @@ namespace {
 
 constexpr MilliGpu first_personal_gpus = one_gpu;
 
-std::vector<std::string> notes_on(const scheduler::Site& site) {
+std::vector<std::string> notes_on_cluster(const scheduler::Site& site,
+                                          const backends::Inventory& inventory) {
+  std::vector<std::string> notes;
+  for (const scheduler::Pool& pool : site.pools) {
+    if (!pool.nodes.empty() || pool.name == first_name) continue;
+    notes.push_back(
+        fmt::format("Pool '{0}' has no nodes: none has the label tenure/pool={0}.", pool.name));
+  }
+  std::set<std::string> unknown;
+  for (const backends::Machine& machine : inventory.machines) unknown.insert(machine.pool);
+  unknown.erase("");
+  for (const scheduler::Pool& pool : site.pools) unknown.erase(pool.name);
+  for (const std::string& name : unknown) {
+    notes.push_back(fmt::format(
+        "Nodes with the label tenure/pool={} are unused: there is no such pool.", name));
+  }
+  return notes;
+}
+
+std::vector<std::string> notes_on(const scheduler::Site& site,
+                                  const backends::Inventory& inventory) {
+  if (inventory.is_cluster) return notes_on_cluster(site, inventory);
   const std::string& home = site.pools.front().name;
   std::vector<std::string> notes;
   if (home != first_name) {
@@ -36,20 +57,24 @@ Result<> check_capacity(const scheduler::Site& site, const SourceLines& lines,
                         const backends::Inventory& inventory) {
   Result<> fits = site::check_capacity(site, lines);
   if (fits) return {};
-  for (const std::string& note : notes_on(site)) add_sentence(fits.error().message, note);
+  for (const std::string& note : notes_on(site, inventory))
+    add_sentence(fits.error().message, note);
   add_sentence(fits.error().message, no_gpu_hint(inventory));
   return fits;
 }
 
 // Work stays in the pool that it was submitted to, so the machine must not leave it behind.
-Result<> check_move(const scheduler::Scheduler& scheduler, const scheduler::Site& site) {
+Result<> check_move(const scheduler::Scheduler& scheduler, const scheduler::Site& site,
+                    const backends::Inventory& inventory) {
   const std::string& from = scheduler.site().pools.front().name;
   const std::string& to = site.pools.front().name;
-  if (from == to || scheduler.workloads().empty()) return {};
+  const bool any_moves = std::ranges::count(inventory.machines, "", &backends::Machine::pool) != 0;
+  if (from == to || !any_moves || scheduler.workloads().empty()) return {};
   return fail(Fault::conflict,
-              "these budgets would move this machine from pool '{0}' to '{1}', but work is live in "
+              "these budgets would move {2} from pool '{0}' to '{1}', but work is live in "
               "'{0}'. Let it end, or give the budgets in '{0}'",
-              from, to);
+              from, to,
+              inventory.is_cluster ? "the nodes with no label tenure/pool" : "this machine");
 }
 
 site::SiteFile without_people(site::SiteFile file) {
@@ -64,7 +89,8 @@ site::SiteFile without_people(site::SiteFile file) {
 
 bool concerns_scheduler(const std::vector<std::string>& changed) {
   return std::ranges::any_of(changed, [](const std::string& list) {
-    return list != lists::policy.key && list != lists::grants.key && list != "storage";
+    return list != lists::policy.key && list != lists::grants.key && list != "storage" &&
+           list != "images";
   });
 }
 
@@ -101,9 +127,11 @@ Result<Applied> change_site(const Write& write, site::Merged merged, Intent inte
   const site::SiteFile& file = merged.file;
   const site::At top(merged.lines);
   scheduler::Site site = TRY(site::compile(file, merged.lines));
-  const backends::Inventory inventory = write.backend.inventory();
+  const auto known = write.backend.inventory();
+  const backends::Inventory& inventory = *known;
   place_machines(site, inventory);
-  Applied applied{file.pools.size(), file.groups.size(), file.projects.size(), notes_on(site)};
+  Applied applied{file.pools.size(), file.groups.size(), file.projects.size(),
+                  notes_on(site, inventory)};
 
   TRY(apply_users(write, std::move(merged.file.users), top));
   TRY(check_people(write, file, top));
@@ -114,11 +142,13 @@ Result<Applied> change_site(const Write& write, site::Merged merged, Intent inte
   if (!concerns_scheduler(changed)) return applied;
 
   TRY(check_capacity(site, merged.lines, inventory));
-  TRY(check_move(write.live.scheduler(), site));
+  TRY(check_move(write.live.scheduler(), site, inventory));
   if (intent == Intent::trial) {
     TRY(scheduler::Scheduler(write.live.scheduler()).reconfigure(std::move(site)));
   } else {
     TRY(write.live.scheduler().reconfigure(std::move(site)));
+    // A new pool's nodes come with their conditions.
+    if (inventory.is_cluster) TRY(follow_machines(write.live.scheduler(), inventory));
   }
   return applied;
 }

@@ -86,4 +86,11 @@ Result<std::vector<Entry>> list_entries(const Read& read, List list, const Grant
                 "AND $5 IN ('', g.user_name)", {filter.user.value_or("")});
 }
 
+Result<std::string> group_of(const Transaction& transaction, const std::string& project) {
+  TRY(find_entry(transaction, lists::projects, project));
+  return TRY(transaction.db.query("SELECT group_name FROM projects WHERE name = $1", {project}))
+      .at(0)
+      .text(0);
+}
+
 }  // namespace tenure::platform

@@ -70,4 +70,7 @@ Result<std::vector<Entry>> list_entries(const Read& read, List list, const Group
 Result<std::vector<Entry>> list_entries(const Read& read, List list, const ProjectFilter& filter);
 Result<std::vector<Entry>> list_entries(const Read& read, List list, const GrantFilter& filter);
 
+// The group that pays for a project.
+Result<std::string> group_of(const Transaction& transaction, const std::string& project);
+
 }  // namespace tenure::platform

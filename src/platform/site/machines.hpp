@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "backends/backend.hpp"
-#include "scheduler/site.hpp"
+#include "scheduler/scheduler.hpp"
 
 namespace tenure::platform {
 
@@ -14,8 +14,12 @@ inline constexpr std::string_view first_name = "default";
 
 // Gives the machines to one pool, and puts it first, so that work goes there unless told otherwise.
 // That is `default`, unless it has no budgets and another pool has: then the first such pool. So a
-// site file for one pool works whatever it calls that pool.
+// site file for one pool works whatever it calls that pool. A machine that names a pool goes to
+// that one instead, or to none if there is no such pool.
 void place_machines(scheduler::Site& site, const backends::Inventory& inventory);
+
+// Tells the scheduler of a cluster's nodes and cards that have come, gone or changed.
+Result<> follow_machines(scheduler::Scheduler& scheduler, const backends::Inventory& inventory);
 
 bool is_simulated(const backends::Inventory& inventory);
 

@@ -36,13 +36,13 @@ Result<std::optional<ArchiveRecord>> first_where(const Transaction& transaction,
 }
 
 // The workload must have been started, so that its group has a number.
+}  // namespace
+
 Result<backends::Identity> identity_of(const Transaction& transaction, WorkloadId id) {
   const scheduler::Request request = TRY(record_of(transaction, id)).request;
   return backends::Identity{TRY(unix_account_of(transaction, request.user)),
                             TRY(group_number(transaction, request.group))};
 }
-
-}  // namespace
 
 Result<> wind_up(const Transaction& transaction, const scheduler::Workload& workload) {
   if (workload.progress.attempt == 0) return {};

@@ -45,4 +45,7 @@ Result<> end_clearing(const Transaction& transaction, WorkloadId id);
 // A job's output folder: its own, or the copy once there is a good one.
 Result<backends::Tree> output_of(const Transaction& transaction, WorkloadId id);
 
+// Whose a workload's files are.
+Result<backends::Identity> identity_of(const Transaction& transaction, WorkloadId id);
+
 }  // namespace tenure::platform

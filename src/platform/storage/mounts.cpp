@@ -4,7 +4,11 @@
 
 #include "base/quantity.hpp"
 #include "base/text.hpp"
+#include "platform/cluster/admissions.hpp"
+#include "platform/cluster/images.hpp"
+#include "platform/cluster/presence.hpp"
 #include "platform/secrets/secrets.hpp"
+#include "platform/site/entries.hpp"
 #include "platform/storage/access.hpp"
 #include "platform/storage/host_access.hpp"
 #include "platform/storage/settings.hpp"
@@ -36,12 +40,38 @@ Result<Mounts> on_offer(const Transaction& transaction, const std::string& user,
   return mounts;
 }
 
+// On one machine, there are none.
+Result<std::vector<VolumeRecord>> on_one_node(const Transaction& transaction,
+                                              const std::string& project) {
+  if (!TRY(is_on_cluster(transaction))) return std::vector<VolumeRecord>{};
+  std::vector<VolumeRecord> volumes = TRY(volumes_in(transaction, project));
+  std::erase_if(volumes,
+                [](const VolumeRecord& one) { return !one.disk || one.disk->project.empty(); });
+  return volumes;
+}
+
+// With those that have grown far past their sizes for reading only.
+Result<Mounts> allowed_now(const Transaction& transaction, const std::string& user,
+                           const std::string& project, const std::string& group) {
+  Mounts mounts = TRY(on_offer(transaction, user, project, group, true));
+  for (MountedVolume& mount : mounts) {
+    if (is_overrun(TRY(find_volume(transaction, mount.id)))) mount.access = Level::read;
+  }
+  return mounts;
+}
+
 // Those that are on offer, of the ones that were asked for.
 Result<Mounts> chosen(const Transaction& transaction, const scheduler::Request& request,
                       const Surroundings& asked) {
   Mounts mounts = TRY(on_offer(transaction, request.user, request.project, request.group,
                                asked.volumes.has_value()));
-  if (!asked.volumes) return mounts;
+  if (!asked.volumes) {
+    // It would tie all of the project's work to one node.
+    for (const VolumeRecord& volume : TRY(on_one_node(transaction, request.project))) {
+      std::erase_if(mounts, [&](const MountedVolume& mount) { return mount.id == volume.id; });
+    }
+    return mounts;
+  }
   std::erase_if(mounts, [&](MountedVolume& mount) {
     const auto choice = std::ranges::find(*asked.volumes, mount.name, &VolumeChoice::name);
     if (choice != asked.volumes->end() && choice->read_only == true) mount.access = Level::read;
@@ -75,6 +105,17 @@ Result<> add_secrets(const Transaction& transaction, const scheduler::Request& r
   for (const std::string& name : asked.secret_files) {
     launch.secret_files[name] = TRY(value_of(name));
   }
+  if (asked.pull_secret) {
+    launch.registry_login = TRY(registry_login(transaction, request.user, request.project,
+                                               request.group, *asked.pull_secret));
+  }
+  return {};
+}
+
+// The site's registries may have changed while it waited.
+Result<> add_image(const Transaction& transaction, const Surroundings& asked,
+                   backends::Launch& launch) {
+  launch.image = TRY(image_for(transaction, asked)).value_or("");
   return {};
 }
 
@@ -184,9 +225,32 @@ Result<> equip(const Transaction& transaction, const scheduler::Workload& worklo
   }
   Result<> given = add_volumes(transaction, workload, asked, launch);
   if (given) given = add_secrets(transaction, workload.request, asked, launch);
+  if (given && !is_deployed(workload.request.kind)) given = add_image(transaction, asked, launch);
   if (given || given.error().fault >= Fault::unavailable) return given;
   launch.refusal = refused_launch(given.error()).refusal;
   return {};
+}
+
+Result<Mounts> mountable(const Transaction& transaction, const std::string& user,
+                         const std::string& project) {
+  Mounts mounts = TRY(allowed_now(transaction, user, project, TRY(group_of(transaction, project))));
+  const std::vector<VolumeRecord> bound = TRY(volumes_in(transaction, project));
+  std::erase_if(mounts, [&](const MountedVolume& mount) {
+    return std::ranges::count(bound, mount.id, &VolumeRecord::id) == 0;
+  });
+  return mounts;
+}
+
+Result<std::vector<backends::Disk>> one_node_disks(const Transaction& transaction,
+                                                   const std::string& project,
+                                                   const Surroundings& asked) {
+  std::vector<backends::Disk> disks;
+  if (!asked.volumes) return disks;
+  for (const VolumeRecord& volume : TRY(on_one_node(transaction, project))) {
+    if (std::ranges::count(*asked.volumes, volume.name, &VolumeChoice::name) == 0) continue;
+    disks.push_back(volume.disk.value_or(backends::Disk{}));
+  }
+  return disks;
 }
 
 Result<Mounts> mounts_of(const Transaction& transaction, WorkloadId id) {
@@ -205,12 +269,7 @@ Result<std::set<WorkloadId>> overreaching(const Transaction& transaction) {
            {}))) {
     auto [entry, is_new] = offers.try_emplace({row.text(1), row.text(2)});
     Mounts& offer = entry->second;
-    if (is_new) {
-      offer = TRY(on_offer(transaction, row.text(1), row.text(2), row.text(3), true));
-      for (MountedVolume& mount : offer) {
-        if (is_overrun(TRY(find_volume(transaction, mount.id)))) mount.access = Level::read;
-      }
-    }
+    if (is_new) offer = TRY(allowed_now(transaction, row.text(1), row.text(2), row.text(3)));
     const auto allowed = std::ranges::find(offer, row.integer(4), &MountedVolume::id);
     if (allowed != offer.end() && allowed->access >= level_from(row.integer(5))) continue;
     ids.insert(WorkloadId{row.integer(0)});

@@ -9,8 +9,9 @@
 #include "scheduler/records.hpp"
 
 namespace tenure::backends {
+struct Disk;
 struct Launch;
-}
+}  // namespace tenure::backends
 
 namespace tenure::platform {
 
@@ -33,6 +34,15 @@ backends::Launch refused_launch(const Error& why);
 // Adds what was settled to a launch, or else its `refusal`.
 Result<> equip(const Transaction& transaction, const scheduler::Workload& workload,
                const Surroundings& asked, backends::Launch& launch);
+
+// The project's volumes that the user's running work may have, and how.
+Result<std::vector<MountedVolume>> mountable(const Transaction& transaction,
+                                             const std::string& user, const std::string& project);
+
+// Of the volumes that work names, those that are on one node of a cluster.
+Result<std::vector<backends::Disk>> one_node_disks(const Transaction& transaction,
+                                                   const std::string& project,
+                                                   const Surroundings& asked);
 
 Result<std::vector<MountedVolume>> mounts_of(const Transaction& transaction, WorkloadId id);
 

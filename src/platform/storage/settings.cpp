@@ -26,9 +26,9 @@ Result<site::Storage> storage_settings(const Transaction& transaction) {
   return settings;
 }
 
-Result<std::string> folder_of_lane(const Transaction& transaction, const std::string& lane) {
+Result<site::StorageLane> lane_named(const Transaction& transaction, const std::string& lane) {
   for (const site::StorageLane& each : TRY(storage_settings(transaction)).lanes) {
-    if (each.name == lane) return each.folder.value_or("");
+    if (each.name == lane) return each;
   }
   return fail(Fault::invalid, "{}", unknown_word("lane", lane, site::storage_lanes));
 }

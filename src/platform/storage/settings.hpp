@@ -11,6 +11,6 @@ namespace tenure::platform {
 Result<site::Storage> storage_settings(const Transaction& transaction);
 
 // Empty for the backend's own choice. `Fault::invalid` if there is no such lane.
-Result<std::string> folder_of_lane(const Transaction& transaction, const std::string& lane);
+Result<site::StorageLane> lane_named(const Transaction& transaction, const std::string& lane);
 
 }  // namespace tenure::platform

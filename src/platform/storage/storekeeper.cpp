@@ -1,6 +1,7 @@
 #include "platform/storage/storekeeper.hpp"
 
 #include "backends/backend.hpp"
+#include "backends/cluster.hpp"
 #include "platform/audit/audit.hpp"
 #include "platform/clock.hpp"
 #include "platform/live.hpp"
@@ -14,7 +15,6 @@
 namespace tenure::platform {
 namespace {
 
-using backends::Files;
 using Stop = std::stop_token;
 // True if there may be more to do at once.
 using Chore = std::function<Result<bool>(const Stop&)>;
@@ -32,15 +32,20 @@ void repeat(const Stop& stop, const Chore& chore) {
   }
 }
 
-Result<bool> copy_next(Platform& platform, const Files& files, const Stop& stop) {
+// Files are out of reach while a cluster's API server is, which is no failure of a copy.
+bool is_cut_off(const backends::Backend& backend) {
+  return backend.cluster() != nullptr && backend.cluster()->status().trouble;
+}
+
+Result<bool> copy_next(Platform& platform, const backends::Backend& backend, const Stop& stop) {
   const auto copy = TRY(read_as<std::optional<ArchiveRecord>>(platform, as_server, next_to_copy));
   if (!copy) return false;
   const auto into = read_as<backends::Tree>(
       platform, as_server, [&](const Read& read) { return destination_of(read, *copy); });
   if (!into && into.error().fault == Fault::unavailable) return false;
   const Result<> outcome =
-      into ? files.archive(copy->workload, *into, stop) : std::unexpected(into.error());
-  if (stop.stop_requested()) return false;
+      into ? backend.files()->archive(copy->workload, *into, stop) : std::unexpected(into.error());
+  if (stop.stop_requested() || (!outcome && is_cut_off(backend))) return false;
   TRY(write_as(platform, as_server, [&](const Write& write) {
     write.live.news().note("workloads");
     return record_copy(write, *copy, outcome);
@@ -48,31 +53,34 @@ Result<bool> copy_next(Platform& platform, const Files& files, const Stop& stop)
   return true;
 }
 
-Result<bool> clear_next(Platform& platform, const Files& files, const Stop& stop) {
+Result<bool> clear_next(Platform& platform, const backends::Backend& backend, const Stop& stop) {
   const auto id = TRY(read_as<std::optional<WorkloadId>>(platform, as_server, next_to_clear));
   if (!id) return false;
   bool begun = false;
+  backends::Tree folder{.workload = *id};
   TRY(write_as(platform, as_server, [&](const Write& write) -> Result<> {
+    // Its account may be gone, and takes no part in this.
+    folder.identity.group_number = TRY(identity_of(write, *id)).group_number;
     begun = TRY(begin_clearing(write, *id));
     return {};
   }));
   if (!begun) return true;
-  const Result<> cleared = files.destroy({.workload = *id}, stop);
+  const Result<> cleared = backend.files()->destroy(folder, stop);
   if (stop.stop_requested()) return false;
   if (!cleared) log(fmt::format("Files of job {} remain: {}.", id->value, cleared.error().message));
   TRY(write_as(platform, as_server, [&](const Write& write) { return end_clearing(write, *id); }));
   return true;
 }
 
-Result<bool> remove_next(Platform& platform, const Files& files, const Stop& stop) {
+Result<bool> remove_next(Platform& platform, const backends::Backend& backend, const Stop& stop) {
   const auto due = TRY(read_as<store::Rows>(platform, as_server, [](const Read& read) {
     return read.db.query("SELECT id, record FROM discarded_disks WHERE try_at <= $1 LIMIT 1",
                          {stored(read.now)});
   }));
   if (due.empty()) return false;
   const std::int64_t id = due[0].integer(0);
-  const Result<> removed =
-      files.destroy({.volume = TRY(decode_record<backends::Disk>(due[0].text(1)))}, stop);
+  const Result<> removed = backend.files()->destroy(
+      {.volume = TRY(decode_record<backends::Disk>(due[0].text(1)))}, stop);
   if (stop.stop_requested()) return false;
   if (!removed) log(fmt::format("Files of volume {} remain: {}.", id, removed.error().message));
   TRY(write_as(platform, as_server, [&](const Write& write) {
@@ -83,14 +91,14 @@ Result<bool> remove_next(Platform& platform, const Files& files, const Stop& sto
   return true;
 }
 
-Result<bool> measure_next(Platform& platform, const Files& files, const Stop& stop) {
+Result<bool> measure_next(Platform& platform, const backends::Backend& backend, const Stop& stop) {
   const auto due =
       TRY(read_as<std::vector<VolumeRecord>>(platform, as_server, [](const Read& read) {
         return volumes_where(read, "v.measure_at <= $1 ORDER BY v.measure_at LIMIT 1",
                              {stored(read.now)});
       }));
   if (due.empty()) return false;
-  TRY(measure_volume(platform, files, due.front(), stop));
+  TRY(measure_volume(platform, *backend.files(), due.front(), stop));
   return true;
 }
 
@@ -135,15 +143,14 @@ Result<bool> guard(Platform& platform, std::optional<std::int64_t>& seen) {
 }  // namespace
 
 Storekeeper::Storekeeper(Platform& platform, const backends::Backend& backend) {
-  const Files* files = backend.files();
-  if (files == nullptr) return;
+  if (backend.files() == nullptr) return;
   threads_.emplace_back(
       repeat, [&platform, seen = std::optional<std::int64_t>()](const Stop& /*stop*/) mutable {
         return guard(platform, seen);
       });
   for (const auto chore : {copy_next, clear_next, remove_next, measure_next}) {
-    threads_.emplace_back(repeat, [&platform, files, chore](const Stop& stop) {
-      return chore(platform, *files, stop);
+    threads_.emplace_back(repeat, [&platform, &backend, chore](const Stop& stop) {
+      return is_cut_off(backend) ? Result<bool>(false) : chore(platform, backend, stop);
     });
   }
 }

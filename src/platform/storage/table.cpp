@@ -4,6 +4,7 @@
 #include "platform/identity/secrets.hpp"
 #include "platform/site/applied.hpp"
 #include "platform/storage/settings.hpp"
+#include "site/storage.hpp"
 
 namespace tenure::platform {
 
@@ -60,9 +61,15 @@ Result<VolumeRecord> expect_change(const Transaction& transaction, std::int64_t 
   VolumeRecord volume = TRY(find_volume(transaction, id));
   if (!volume.disk) {
     // The id alone could name another's files: in a shared folder, or after a restore.
-    volume.disk = {fmt::format("{}-{}", id, TRY(random_secret(4))),
-                   TRY(folder_of_lane(transaction, volume.lane)),
-                   TRY(group_number(transaction, volume.group))};
+    const std::string name = fmt::format("{}-{}", id, TRY(random_secret(4)));
+    const site::StorageLane lane = TRY(lane_named(transaction, volume.lane));
+    volume.disk = {
+        .name = name,
+        .lane_folder = lane.folder.value_or(""),
+        .group_number = TRY(group_number(transaction, volume.group)),
+        .storage_class = lane.storage_class.value_or(""),
+        .size = volume.size.value_or(Bytes{}),
+        .project = volume.lane == site::one_node_lane ? volume.project.value_or("") : ""};
   }
   ++volume.changes;
   const Time due = transaction.now + soon;

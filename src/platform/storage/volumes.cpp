@@ -5,6 +5,7 @@
 #include "base/quantity.hpp"
 #include "base/text.hpp"
 #include "platform/audit/audit.hpp"
+#include "platform/cluster/presence.hpp"
 #include "platform/identity/counters.hpp"
 #include "platform/site/entries.hpp"
 #include "platform/tenancy/members.hpp"
@@ -24,13 +25,6 @@ Result<std::string> visible(const Read& read) {
   };
   return fmt::format("({} OR v.id IN (SELECT b.volume_id FROM volume_bindings b WHERE {}))",
                      TRY(reach({.group = "v.group_name"})), TRY(reach({.project = "b.project"})));
-}
-
-Result<std::string> group_of(const Transaction& transaction, const std::string& project) {
-  TRY(find_entry(transaction, lists::projects, project));
-  return TRY(transaction.db.query("SELECT group_name FROM projects WHERE name = $1", {project}))
-      .at(0)
-      .text(0);
 }
 
 Result<> check_size(const Transaction& transaction, const VolumeFacts& volume, Bytes size) {
@@ -171,6 +165,10 @@ Result<VolumeRecord> create_volume(const Write& write, const NewVolume& wanted) 
        .lane = wanted.lane.value_or(std::string(site::storage_lanes.front())),
        .members = wanted.members.value_or(Level::write),
        .created_at = write.now}};
+  if (volume.lane == site::one_node_lane && !volume.project && TRY(is_on_cluster(write))) {
+    return fail(Fault::refused, "a {} volume is on one node's disk, and so belongs to one project",
+                volume.lane);
+  }
   TRY(check_free(write, volume));
   TRY(check_size(write, volume, wanted.size));
   volume.size = wanted.size;
@@ -189,6 +187,7 @@ Result<> resize_volume(const Write& write, VolumeRecord volume, Bytes size) {
   }
   const std::string before = audited(volume);
   volume.size = size;
+  if (volume.disk) volume.disk->size = size;
   TRY(save_volume(write, volume));
   return audit(write, {"volume", full_name(volume), before, audited(volume)});
 }

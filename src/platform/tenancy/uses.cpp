@@ -37,12 +37,15 @@ void add_work(Uses& uses, const Write& write, std::string scheduler::Request::* 
   }
 }
 
-Result<> add_services(Uses& uses, const Write& write, std::string_view column,
-                      const std::string& name) {
-  const std::string sql =
-      fmt::format("SELECT name FROM services WHERE {} = $1 ORDER BY id", column);
-  for (const store::Row& row : TRY(write.db.query(sql, {name})))
-    uses.push_back("service " + row.text(0));
+Result<> add_lasting_work(Uses& uses, const Write& write, std::string_view column,
+                          const std::string& name) {
+  for (const char* noun : {"service", "deployment"}) {
+    const std::string sql =
+        fmt::format("SELECT name FROM {}s WHERE {} = $1 ORDER BY id", noun, column);
+    for (const store::Row& row : TRY(write.db.query(sql, {name}))) {
+      uses.push_back(fmt::format("{} {}", noun, row.text(0)));
+    }
+  }
   return {};
 }
 
@@ -144,7 +147,7 @@ Result<> check_unused(const Write& write, const site::SiteFile& file, List list,
   if (list == lists::projects) uses = of_project(write, file, name);
   TRY(add_held_work(uses, write, list, name));
   std::ranges::move(TRY(volumes_owned(write, list, name)), std::back_inserter(uses));
-  if (list == lists::projects) TRY(add_services(uses, write, "project", name));
+  if (list == lists::projects) TRY(add_lasting_work(uses, write, "project", name));
   return refuse_for(std::move(uses), list.noun, name);
 }
 
@@ -158,7 +161,7 @@ Result<> release_user(const Write& write, const std::string& user) {
   const store::Rows requests =
       TRY(write.db.query("SELECT id FROM requests WHERE user_name = $1 ORDER BY id", {user}));
   for (const store::Row& row : requests) uses.push_back(fmt::format("request {}", row.integer(0)));
-  TRY(add_services(uses, write, "user_name", user));
+  TRY(add_lasting_work(uses, write, "user_name", user));
   TRY(refuse_for(std::move(uses), "user", user));
   for (const Membership kind : {Membership::group_member, Membership::project_member}) {
     for (const std::string& holder : TRY(holders_of(write, kind, user))) {

@@ -1,7 +1,10 @@
 #include "platform/workloads/actions.hpp"
 
 #include "backends/backend.hpp"
+#include "backends/cluster.hpp"
 #include "platform/apps/apps.hpp"
+#include "platform/cluster/admissions.hpp"
+#include "platform/cluster/images.hpp"
 #include "platform/identity/users.hpp"
 #include "platform/live.hpp"
 #include "platform/site/machines.hpp"
@@ -14,7 +17,7 @@ namespace tenure::platform {
 namespace {
 
 std::string hint_for(const Read& read, const scheduler::Request& request) {
-  return request.gpus ? no_gpu_hint(read.backend.inventory()) : "";
+  return request.gpus ? no_gpu_hint(*read.backend.inventory()) : "";
 }
 
 // The scheduler's verdict on a request, with what only the server can know.
@@ -33,9 +36,30 @@ Result<> check_still_allowed(const Write& write, const scheduler::Workload& reco
                          {record.id.value, record.request.project}));
   if (attached.empty())
     return fail(Fault::refused, "its project {} has been deleted", record.request.project);
+  if (is_deployed(record.request.kind)) {
+    return fail(Fault::conflict, "workload {} is part of a deployment; change that instead",
+                record.id.value);
+  }
   if (record.request.kind != scheduler::Kind::job) TRY(check_app_has(write, record.id));
   TRY(submitter_in(write, record.request.user, {record.id, record.request.project}));
   return {};
+}
+
+// Work goes to the node that has its volume, where one has.
+Result<scheduler::Request> placed(const Read& read, scheduler::Request request,
+                                  const Surroundings& asked) {
+  const backends::Cluster* cluster = read.backend.cluster();
+  if (cluster == nullptr) return request;
+  for (const backends::Disk& disk : TRY(one_node_disks(read, request.project, asked))) {
+    const std::optional<std::string> node = cluster->node_of(disk.name);
+    if (node && request.node && request.node != node) {
+      return fail(Fault::refused,
+                  "its fast-rwo volumes are on nodes {} and {}, and it can mount only one node's",
+                  *request.node, *node);
+    }
+    if (node) request.node = node;
+  }
+  return request;
 }
 
 Result<Workload> find_live(const Transaction& transaction, WorkloadId id) {
@@ -81,9 +105,12 @@ Result<Caller> submitter_in(const Transaction& transaction, const std::string& u
 Result<Entered> enter(const Write& write, const Submission& submission, scheduler::Kind kind) {
   TRY(check_runnable(submission));
   scheduler::Scheduler& scheduler = write.live.scheduler();
-  const scheduler::Request request =
-      TRY(request_of(submission, write.caller, scheduler.site(), kind));
-  const WorkloadId id = TRY(insert_workload(write, submission));
+  const scheduler::Request request = TRY(
+      placed(write, TRY(request_of(submission, write.caller, scheduler.site(), kind)), submission));
+  // So that a rerun has the same image, whatever the site's default is by then.
+  Submission settled = submission;
+  settled.image = TRY(image_for(write, submission));
+  const WorkloadId id = TRY(insert_workload(write, settled));
   TRY(reserve_storage(write, id, request, submission));
   return Entered{id, request};
 }
@@ -111,7 +138,9 @@ Result<WorkloadId> submit(const Write& write, const Submission& submission, sche
 Result<scheduler::Explanation> dry_run(const View& view, const Submission& submission,
                                        scheduler::Kind kind) {
   if (!submission.command.empty()) TRY(check_runnable(submission));
-  const auto request = TRY(request_of(submission, view.caller, view.scheduler.site(), kind));
+  const auto request = TRY(placed(
+      view, TRY(request_of(submission, view.caller, view.scheduler.site(), kind)), submission));
+  TRY(image_for(view, submission));
   TRY(check_storage(view, request, submission));
   scheduler::Explanation outlook = TRY(view.scheduler.dry_run(request));
   if (outlook.outlook == scheduler::Outlook::refused) {
@@ -136,7 +165,7 @@ Result<> run_again(const Write& write, WorkloadId id, const Size& change) {
   TRY(forget_archiving(write, id));
   if (TRY(is_held(write, id))) {
     return save_record(write, {id, TRY(accepted(write, scheduler, request)), record.progress},
-                       is_simulated(write.backend.inventory()));
+                       is_simulated(*write.backend.inventory()));
   }
   return with_hint(
       record.ended() ? scheduler.rerun(record, request) : scheduler.restart(id, request), write,
@@ -159,7 +188,11 @@ Result<scheduler::Scheduler*> scheduler_of_live(const Write& write, WorkloadId i
 Result<scheduler::Explanation> explain(const View& view, WorkloadId id) {
   const Workload workload = TRY(find_workload(view, id));
   if (workload.held) return scheduler::Explanation{.reason = TRY(why_held(view, workload))};
-  if (!has_ended(workload.state)) return view.scheduler.why(id);
+  if (!has_ended(workload.state)) {
+    scheduler::Explanation explanation = TRY(view.scheduler.why(id));
+    if (workload.reason) explanation.reason = *workload.reason + " " + explanation.reason;
+    return explanation;
+  }
   std::string reason = fmt::format("It has ended ({})", to_word(workload.state));
   if (workload.exit_code) reason += fmt::format(", with exit code {}", *workload.exit_code);
   reason += workload.reason ? ". " + *workload.reason : ".";

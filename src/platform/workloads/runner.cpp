@@ -4,6 +4,7 @@
 
 #include "backends/launch.hpp"
 #include "platform/apps/apps.hpp"
+#include "platform/cluster/admissions.hpp"
 #include "platform/identity/users.hpp"
 #include "platform/site/applied.hpp"
 #include "platform/slurm/start.hpp"
@@ -36,8 +37,12 @@ Result<backends::Launch> launch_of(const Transaction& transaction,
     launch.environment.merge(surroundings.origin->environment);
   }
   TRY(equip(transaction, workload, surroundings, launch));
-  if (request.kind != scheduler::Kind::job)
+  launch.project = request.project;
+  if (is_deployed(request.kind)) {
+    TRY(equip_deployed(transaction, workload.id, launch));
+  } else if (request.kind != scheduler::Kind::job) {
     TRY(equip_app_workload(transaction, workload.id, launch));
+  }
   for (const scheduler::Seat& seat : workload.progress.placement) {
     launch.workers.push_back(
         {seat.node, seat.gpus, request.gpus, request.cpus, request.memory, request.gpu_memory});
@@ -46,19 +51,59 @@ Result<backends::Launch> launch_of(const Transaction& transaction,
   return launch;
 }
 
-void tell(scheduler::Scheduler& scheduler, const backends::Attempt& attempt,
-          const backends::Outcome& outcome) {
+// A pod runs once. If its deployment still wants one, it makes another, which is judged afresh.
+Result<> end_pod(const Transaction& transaction, scheduler::Scheduler& scheduler,
+                 const backends::Attempt& attempt, const backends::Outcome& outcome) {
+  const WorkloadId id = attempt.id.workload;
+  const std::optional<scheduler::Workload> record = scheduler.find(id);
+  if (!record) return {};
+  const std::optional<scheduler::Notice>& notice = record->progress.notice;
+  const bool was_killed = outcome.ending == backends::Ending::killed;
+  if (notice) scheduler.left(id, was_killed);
+  if (!scheduler.cancel(id)) return {};
+  scheduler.left(id, was_killed);
+  Job job = TRY(job_of(transaction, id));
+  job.cancelled_because =
+      notice ? fmt::format("Its pod was evicted ({}).", to_word(notice->cause)) : outcome.reason;
+  return save_job(transaction, id, job);
+}
+
+// Its volume got its node only after it was submitted.
+Result<> move_to(const Transaction& transaction, scheduler::Scheduler& scheduler, WorkloadId id,
+                 const std::string& node) {
+  const std::optional<scheduler::Workload> record = scheduler.find(id);
+  if (!record) return {};
+  scheduler::Request request = record->request;
+  const bool was_pinned = std::exchange(request.node, node).has_value();
+  const Result<> moved = was_pinned ? fail(Fault::refused, "its other volume is not")
+                                    : scheduler.restart(id, std::move(request));
+  if (!moved) std::ignore = scheduler.cancel(id);
+  scheduler.left(id, false);
+  if (moved) return {};
+  Job job = TRY(job_of(transaction, id));
+  job.cancelled_because =
+      fmt::format("Its volume is on node {}, but {}", node, moved.error().message);
+  return save_job(transaction, id, job);
+}
+
+Result<> tell(const Transaction& transaction, scheduler::Scheduler& scheduler,
+              const backends::Attempt& attempt, const backends::Outcome& outcome) {
   using backends::Ending;
   const WorkloadId id = attempt.id.workload;
   const bool cut_short =
       outcome.noticed || outcome.ending == Ending::withdrawn || outcome.ending == Ending::lost;
   if (!cut_short) {
     scheduler.finished(id);
+  } else if (attempt.launch->pod) {
+    return end_pod(transaction, scheduler, attempt, outcome);
   } else if (attempt.kill_at) {
     scheduler.left(id, outcome.ending == Ending::killed);
+  } else if (!outcome.belongs_on.empty()) {
+    return move_to(transaction, scheduler, id, outcome.belongs_on);
   } else {
     scheduler.lost(id);
   }
+  return {};
 }
 
 }  // namespace
@@ -81,6 +126,7 @@ Result<> Runner::follow(const Transaction& transaction, const scheduler::Workloa
       (!should_run(workload) || old->second.attempt.id.number != progress.attempt)) {
     TRY(amend_attempt(transaction, old->second.attempt.id, [&](Attempt& attempt) {
       attempt.ended_at = attempt.ended_at.value_or(transaction.now);
+      attempt.hindrance.reset();
     }));
     wanted_.erase(old);
     changed_ = true;
@@ -102,6 +148,9 @@ Result<> Runner::want(const Transaction& transaction, const scheduler::Workload&
   if (!attempt.launch) {
     attempt.id = {workload.id, workload.progress.attempt};
     attempt.launch = std::make_shared<backends::Launch>(TRY(launch_of(transaction, workload)));
+    const Attempt stored = TRY(find_attempt(transaction, attempt.id));
+    attempt.has_started = stored.started_at.has_value();
+    wanted_[workload.id].hindrance = stored.hindrance.value_or("");
   }
   if (workload.progress.notice) attempt.kill_at = workload.progress.notice->deadline;
   changed_ = true;
@@ -120,9 +169,14 @@ Result<> Runner::take(const Transaction& transaction, const backends::Report& re
     }));
     TRY(mark_running(transaction, report.id.workload));
   }
+  if (std::exchange(entry.hindrance, report.hindrance) != report.hindrance) {
+    TRY(amend_attempt(transaction, report.id, [&](Attempt& attempt) {
+      attempt.hindrance = report.hindrance.empty() ? std::nullopt : std::optional(report.hindrance);
+    }));
+  }
   if (!report.outcome) return {};
   const backends::Outcome& outcome = *report.outcome;
-  tell(scheduler, entry.attempt, outcome);
+  TRY(tell(transaction, scheduler, entry.attempt, outcome));
   return amend_attempt(transaction, report.id, [&](Attempt& attempt) {
     attempt.ended_at = outcome.at;
     attempt.exit_code = outcome.exit_code;

@@ -30,6 +30,7 @@ class Runner {
   struct Entry {
     backends::Attempt attempt;
     bool started = false;
+    std::string hindrance;
   };
 
   Result<> want(const Transaction& transaction, const scheduler::Workload& workload);

@@ -78,9 +78,10 @@ Result<> check_runnable(const Submission& submission) {
 }
 
 std::string name_of(const Submission& submission) {
+  if (submission.name) return *submission.name;
   const std::string& program = submission.command.front();
   const std::string file = program.substr(program.rfind('/') + 1, longest_name);
-  return submission.name.value_or(file.substr(0, utf8_length(file)));
+  return file.substr(0, utf8_length(file));
 }
 
 }  // namespace tenure::platform

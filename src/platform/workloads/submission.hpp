@@ -43,9 +43,13 @@ struct Surroundings {
   std::vector<std::string> secrets;                  // given as variables
   std::vector<std::string> secret_files;             // given as files
   std::optional<bool> attended;  // the command starts once its owner connects, and talks to them
+  // On Kubernetes:
+  std::optional<std::string> image;        // the site's default, if left out
+  std::optional<std::string> pull_secret;  // names a secret that holds its registry's login
 };
 BOOST_DESCRIBE_STRUCT(Surroundings, (),
-                      (environment, origin, attended, volumes, secrets, secret_files))
+                      (environment, origin, attended, volumes, secrets, secret_files, image,
+                       pull_secret))
 
 struct Submission : Size, Surroundings {
   std::vector<std::string> command;

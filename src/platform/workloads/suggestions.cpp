@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "platform/cluster/admissions.hpp"
 #include "platform/length/history.hpp"
 #include "platform/workloads/actions.hpp"
 #include "platform/workloads/table.hpp"
@@ -14,6 +15,10 @@ Result<> apply_suggestion(const Write& write, WorkloadId id, const std::string& 
   const scheduler::Request old = TRY(record_of(write, id)).request;
   if (old.kind == scheduler::Kind::service) {
     return fail(Fault::conflict, "workload {} is a replica; change its service instead", id.value);
+  }
+  if (is_deployed(old.kind)) {
+    return fail(Fault::conflict, "workload {} is part of a deployment; change that instead",
+                id.value);
   }
   const auto offered = TRY(scheduler.why(id)).suggestions;
   const auto chosen = std::ranges::find(offered, flags, &scheduler::Suggestion::flags);

@@ -79,7 +79,8 @@ Result<Workload> shown(const Transaction& transaction, const store::Row& row) {
                     .array = job.array,
                     .dependency = job.dependency,
                     .held = row.integer(6) != 0,
-                    .length = job.length};
+                    .length = job.length,
+                    .image = job.image};
   if (request.gpu_memory) workload.gpu_memory = request.gpu_memory;
   if (state != WorkloadState::waiting) {
     workload.placement = last.placement;
@@ -91,6 +92,7 @@ Result<Workload> shown(const Transaction& transaction, const store::Row& row) {
     workload.archive = TRY(archiving_of(transaction, record.id));
   }
   if (progress.phase == Phase::leaving) workload.notice = progress.notice;
+  if (progress.phase == Phase::running) workload.reason = last.hindrance;
   if (progress.phase == Phase::failed) workload.reason = progress.failure;
   if (progress.phase == Phase::cancelled) workload.reason = job.cancelled_because;
   if (progress.phase == Phase::finished) {
@@ -172,8 +174,10 @@ Result<WorkloadId> insert_workload(const Transaction& transaction, const Submiss
       "(SELECT max(id) AS id FROM workloads UNION ALL "
       " SELECT CAST(body AS BIGINT) FROM documents WHERE name = 'last_workload_in_folder') AS used "
       "RETURNING id",
-      {name_of(submission),
-       to_json_text(Job{submission.command, submission, submission.name.has_value()})}));
+      {name_of(submission), to_json_text(Job{.command = submission.command,
+                                             .size = submission,
+                                             .named = submission.name.has_value(),
+                                             .image = submission.image})}));
   const WorkloadId id{made.at(0).integer(0)};
   TRY(transaction.db.execute(
       "INSERT INTO workload_surroundings (workload_id, body) VALUES ($1, $2)",

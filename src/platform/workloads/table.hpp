@@ -22,10 +22,11 @@ struct Job {
   Nature nature;
   std::optional<Judgement> length;
   std::optional<std::string> cancelled_because;  // if no person did that
+  std::optional<std::string> image;
 };
 BOOST_DESCRIBE_STRUCT(Job, (),
                       (command, size, named, script_name, notes, array, dependency, held_since,
-                       nature, length, cancelled_because))
+                       nature, length, cancelled_because, image))
 
 struct WorkloadFilter : Page {
   std::optional<bool> all;  // ended workloads too

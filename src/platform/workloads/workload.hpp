@@ -36,10 +36,11 @@ struct Attempt {
   std::optional<int> exit_code;
   std::optional<std::string> reason;                // unless it simply exited
   std::optional<backends::ShareLimit> share_limit;  // if it has less than whole cards
+  std::optional<std::string> hindrance;             // what keeps it from running just now
 };
 BOOST_DESCRIBE_STRUCT(Attempt, (),
                       (number, each, placement, placed_at, started_at, notice, ended_at, exit_code,
-                       reason, share_limit))
+                       reason, share_limit, hindrance))
 
 struct Workload {
   WorkloadId id;
@@ -75,7 +76,7 @@ struct Workload {
   int attempts = 0;
   int evictions = 0;
   std::optional<int> exit_code;       // if its command ended by itself
-  std::optional<std::string> reason;  // why it failed, if the exit code does not say
+  std::optional<std::string> reason;  // why it cannot run or failed, if no exit code says
 
   std::vector<MountedVolume> volumes;  // of its last attempt, or those that it named
   std::optional<Archiving> archive;    // of a job that has run and ended
@@ -91,6 +92,7 @@ struct Workload {
   bool held = false;  // it waits for other jobs, and is in no lane yet
   std::optional<Judgement> length;
   std::optional<backends::ShareLimit> share_limit;  // of its last attempt
+  std::optional<std::string> image;
 };
 BOOST_DESCRIBE_STRUCT(Workload, (),
                       (id, name, kind, state, command, user, project, group, pool, queue, tier,
@@ -98,6 +100,6 @@ BOOST_DESCRIBE_STRUCT(Workload, (),
                        time_limit, auto_queue, express, guaranteed, simulated, placement, address,
                        notice, attempts, evictions, exit_code, reason, submitted_at, started_at,
                        ended_at, script_name, notes, array, dependency, held, length, share_limit,
-                       volumes, archive))
+                       volumes, archive, image))
 
 }  // namespace tenure::platform

@@ -12,7 +12,13 @@ std::string past_nodes(const State& state, const Line& line, const Option& optio
   const auto shapes = state.pools[ask.pool].shapes(nodes);
   const std::string& pool = state.site().pools[ask.pool].name;
   const std::string_view which = nodes == Nodes::in_service ? " that are in service" : "";
-  if (const int fit = workers_in(shapes, option.need, ask.workers); fit > 0) {
+  if (ask.node) {
+    return fmt::format("its volume or claim is on node {}, which {}.", *ask.node,
+                       state.pools[ask.pool].fleet[option.need.node].in_service
+                           ? "cannot hold " + shape_in_words(ask)
+                           : "is out of service");
+  }
+  if (const int fit = workers_in(state.pools[ask.pool], nodes, option.need, ask.workers); fit > 0) {
     return fmt::format(
         "it asks for {}, and the nodes of pool {}{} hold {} of them. Ask for fewer workers.",
         shape_in_words(ask), pool, which, fit);

@@ -46,6 +46,7 @@ struct Need {
   MilliCpu cpus;
   Bytes memory;
   int group = none;
+  int node = none;          // the only one that will do
   std::vector<bool> kinds;  // the devices that will do
 
   // `alone` is for work that may not share a card with another group.

@@ -20,6 +20,7 @@ struct Search {
   [[nodiscard]] bool may_use(const Fleet& fleet, int node) const {
     const Fleet::Host& host = fleet[node];
     return host.in_service && (passes_reservation || !host.reserved) &&
+           (need->node == none || need->node == node) &&
            !(ends && fleet.closes_before(node, *ends));
   }
   [[nodiscard]] int workers_in(const Room& room) const {

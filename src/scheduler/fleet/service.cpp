@@ -56,7 +56,7 @@ std::optional<Time> Fleet::inspect(Time now) {
       host.alive = host.alive && now < work.from;
       next = std::min(next.value_or(Time::max()), now < work.from ? work.from : work.until);
     }
-    host.in_service = host.alive && !condition.cordoned;
+    host.in_service = host.alive && condition.takes_work();
     host.whole = host.built;
     for (int index = 0; index < std::ssize(host.whole.cards); ++index) {
       Card& card = host.whole.cards[index];

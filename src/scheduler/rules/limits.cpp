@@ -69,9 +69,14 @@ Resources ceiling(const PoolState& pool, Nodes nodes, const Ask& ask, const Reso
   return idle[account].min + idle.supply(account, ask.takes_loans) + uncounted;
 }
 
-int workers_in(std::span<const Fleet::Shape> shapes, const Need& need, int most) {
+int workers_in(const PoolState& pool, Nodes nodes, const Need& need, int most) {
+  if (need.node != none) {
+    const Fleet::Host& host = pool.fleet[need.node];
+    if (nodes == Nodes::as_built) return need.workers_in(host.built, true, most);
+    return host.in_service ? need.workers_in(host.whole, true, most) : 0;
+  }
   std::int64_t total = 0;
-  for (const Fleet::Shape& shape : shapes) {
+  for (const Fleet::Shape& shape : pool.shapes(nodes)) {
     total += std::int64_t{shape.nodes} * need.workers_in(shape.room, true, most);
   }
   return static_cast<int>(std::min<std::int64_t>(total, most));
@@ -81,7 +86,7 @@ std::optional<Outgrown> outgrows(const State& state, const Line& line, const Opt
                                  Nodes nodes) {
   const Ask& ask = line.ask;
   const PoolState& pool = state.pools[ask.pool];
-  if (workers_in(pool.shapes(nodes), option.need, ask.workers) < ask.workers)
+  if (workers_in(pool, nodes, option.need, ask.workers) < ask.workers)
     return Outgrown{Outgrown::What::nodes};
   for (const int index : line.meters) {
     if (!option.charge.fits_in(state.meters[index].cap))

@@ -34,7 +34,7 @@ std::optional<Outgrown> outgrows(const State& state, const Line& line, const Opt
 void measure_options(const State& state, Line& line);
 
 // How many workers of this need the shapes would hold if they were empty, up to `most`.
-int workers_in(std::span<const Fleet::Shape> shapes, const Need& need, int most);
+int workers_in(const PoolState& pool, Nodes nodes, const Need& need, int most);
 
 // The first limit that starting with `charge` more would pass, or a window that is closed.
 std::optional<Hold> over_limit(const State& state, const Line& line, const Resources& charge);

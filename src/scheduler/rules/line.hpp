@@ -33,6 +33,8 @@ struct Ask : Traits {
   Bytes gpu_memory;
   std::string user;  // only where a rule looks at it
   std::vector<std::string> models;
+  std::optional<std::string> device_class;
+  std::optional<std::string> node;
 
   friend auto operator<=>(const Ask&, const Ask&) = default;
 };

@@ -31,7 +31,9 @@ Ask ask_of(const Catalog& catalog, const Request& request) {
           {request.gpus, request.cpus, request.memory},
           request.gpu_memory,
           user_matters ? request.user : "",
-          request.models};
+          request.models,
+          request.device_class,
+          request.node};
 }
 
 Line line_for(State& state, const Ask& ask) {

@@ -39,10 +39,19 @@ MilliGpu share_of(const Device& device, const Ask& ask) {
     const bool named = ask.each.gpus == one_gpu && contains(ask.models, device.model);
     return share <= device.size || named ? device.size : MilliGpu{};
   }
+  if (!device.divisible && (share < one_gpu || ask.gpu_memory)) return {};
   if (!ask.gpu_memory) return share;
   const auto vram = static_cast<__int128>(ask.gpu_memory.value) * one_gpu.value;
   const auto rounded_up = (vram + device.memory.value - 1) / device.memory.value;
   return std::max(share, MilliGpu{static_cast<std::int64_t>(rounded_up)});
+}
+
+Result<int> node_for(const Catalog& catalog, const Ask& ask) {
+  if (!ask.node) return none;
+  const auto at = catalog.node(*ask.node);
+  if (at && at->pool == ask.pool) return at->node;
+  return fail(Fault::refused, "its volume or claim is on node {}, which is not in pool {}.",
+              *ask.node, catalog.site.pools[ask.pool].name);
 }
 
 }  // namespace
@@ -70,7 +79,14 @@ Result<> check_access(const Catalog& catalog, const Ask& ask) {
 
 Result<std::vector<bool>> usable_devices(const Catalog& catalog, std::span<const Device> devices,
                                          const Ask& ask) {
-  std::vector<bool> usable(devices.size(), true);
+  std::vector<bool> usable;
+  for (const Device& device : devices) {
+    usable.push_back(!ask.device_class || ask.device_class == device.device_class);
+  }
+  if (ask.device_class && !contains(usable, true)) {
+    return fail(Fault::refused, "pool {} has no device of class {}.",
+                catalog.site.pools[ask.pool].name, in_quotes(*ask.device_class));
+  }
   for (const int project : catalog.lineage(ask.project)) {
     if (catalog.plan_of(project) == none) continue;
     const Plan& plan = catalog.site.plans[catalog.plan_of(project)];
@@ -87,6 +103,7 @@ Result<std::vector<Option>> options_for(const Catalog& catalog, const Fleet& fle
   TRY(check_access(catalog, ask));
   const std::span<const Device> devices = fleet.devices();
   Need need{.cpus = ask.each.cpus, .memory = ask.each.memory, .group = ask.group};
+  need.node = TRY(node_for(catalog, ask));
   if (!ask.each.gpus) return std::vector{Option{{.charge = ask.each * ask.workers, .need = need}}};
   const std::string& pool = catalog.site.pools[ask.pool].name;
   if (devices.empty()) {
@@ -97,9 +114,11 @@ Result<std::vector<Option>> options_for(const Catalog& catalog, const Fleet& fle
   const std::vector<bool> usable = TRY(usable_devices(catalog, devices, ask));
   std::map<MilliGpu, std::vector<bool>> kinds_by_share;
   Bytes most_memory;
+  bool any_indivisible = false;
   for (std::size_t kind = 0; kind < devices.size(); ++kind) {
     if (!usable[kind]) continue;
     most_memory = std::max(most_memory, devices[kind].memory);
+    any_indivisible |= !devices[kind].divisible;
     if (const MilliGpu share = share_of(devices[kind], ask)) {
       kinds_by_share.try_emplace(share, devices.size()).first->second[kind] = true;
     }
@@ -107,6 +126,12 @@ Result<std::vector<Option>> options_for(const Catalog& catalog, const Fleet& fle
   if (ask.gpu_memory > most_memory) {
     return fail(Fault::refused, "gpu_memory is {}, and the largest card that it may use has {}.",
                 to_text(ask.gpu_memory), to_text(most_memory));
+  }
+  if (kinds_by_share.empty() && any_indivisible) {
+    return fail(Fault::refused,
+                "the driver of the cards that it may use in pool {} cannot enforce a share or a "
+                "cap on memory. Ask for whole GPUs, with no gpu_memory.",
+                pool);
   }
   if (kinds_by_share.empty()) {
     return fail(Fault::refused,

@@ -40,7 +40,8 @@ void run_command(std::vector<std::string> words, const std::vector<std::string>&
   set_variables(environment);
   if (words.empty()) {
     const char* shell = getenv("SHELL");
-    words = {shell && access(shell, X_OK) == 0 ? shell : "/bin/bash"};
+    const char* plain = access("/bin/bash", X_OK) == 0 ? "/bin/bash" : "/bin/sh";
+    words = {shell && access(shell, X_OK) == 0 ? shell : plain};
   }
 
   const std::string& name = words.front();

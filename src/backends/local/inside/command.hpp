@@ -7,6 +7,7 @@ namespace tenure::backends {
 
 // Where every sandbox has `srun` and the like.
 inline constexpr const char* tools_folder = "/tenure/bin";
+inline constexpr const char* usual_path = "/usr/local/bin:/usr/bin:/bin";
 
 // Turns a new child of init into one of the work's own processes, in a session of its own. Of
 // variables (NAME=VALUE) that share a name, the last holds. No words stand for the user's shell.

@@ -14,14 +14,6 @@ struct MadeFile {
 
 std::vector<MadeFile> files_for(const Assignment& assignment, const Account& account);
 
-// A worker's host name, which all workers of its attempt can look up: "tenure-7-0".
-std::string worker_name(WorkloadId workload, int rank);
-
-// Slurm's variables for the workers' names and this one's place, if the work is a Slurm script's.
-std::vector<std::string> slurm_place(const Assignment& assignment, int rank);
-
-// An SSH server on standard input and output.
-inline constexpr const char* ssh_tool = "/tenure/bin/tenure-sshd";
 inline constexpr const char* ssh_server = "/usr/sbin/sshd";
 
 }  // namespace tenure::backends

@@ -21,9 +21,10 @@ constexpr std::size_t most_unread_input = 1 << 20;
 constexpr int most_last_reads = 32;  // what a command left running may write for ever
 
 // The starts of the variables that differ between workers.
-constexpr std::array of_the_worker = {"CUDA_VISIBLE_DEVICES=", "CUDA_MPS_",
-                                      "TENURE_CARDS=",         "NODE_RANK=",
-                                      "SLURM_NODEID=",         "SLURMD_NODENAME="};
+constexpr std::array of_the_worker = {
+    "CUDA_VISIBLE_DEVICES=",  "CUDA_MPS_",        "TENURE_CARDS=",        "NODE_RANK=",
+    "SLURM_NODEID=",          "SLURMD_NODENAME=", "CUDA_DEVICE_SM_LIMIT", "CUDA_DEVICE_MEMORY_",
+    "NVIDIA_VISIBLE_DEVICES="};
 
 std::vector<std::string> environment_for(const Visit& visit, const Command& worker) {
   std::vector<std::string> first = worker.environment;

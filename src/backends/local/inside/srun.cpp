@@ -146,7 +146,7 @@ Result<int> run_step(const std::vector<std::string>& words) {
   const auto names = split(words.front(), ',');
   std::vector<Fd> claims;  // locks, which last as long as the step
   const auto claim = [&](int rank) {
-    Result<Fd> file = open_file(fmt::format("/dev/tenure-step-{}", rank), O_RDONLY | O_CREAT);
+    Result<Fd> file = open_file(fmt::format("{}/step-{}", inner_folder, rank), O_RDONLY | O_CREAT);
     if (!file || flock(**file, LOCK_EX | LOCK_NB) != 0) return false;
     claims.push_back(*std::move(file));
     return true;

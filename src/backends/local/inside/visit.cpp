@@ -47,13 +47,22 @@ Result<Fd> socket_within(const fs::path& door, Knock knock) {
 }
 
 Result<Fd> pay_visit(const fs::path& door, Knock knock, const Visit& visit) {
-  return enter(door, knock, [&](Fd& line) -> Result<Fd> {
-    TRY(send_message(*line, encode(visit)));
-    char taken = 0;
-    if (read(*line, &taken, 1) != 1) return fail(Fault::conflict, "It was not taken.");
-    set_patience(*line, {});
-    return std::move(line);
-  });
+  return enter(door, knock, [&](Fd& line) { return present_visit(std::move(line), visit); });
+}
+
+Result<Fd> present_visit(Fd line, const Visit& visit) {
+  TRY(send_message(*line, encode(visit)));
+  char taken = 0;
+  if (read(*line, &taken, 1) != 1) return fail(Fault::conflict, "The worker did not answer.");
+  set_patience(*line, {});
+  return line;
+}
+
+std::unexpected<Error> nobody_awaited(WorkloadId workload) {
+  return fail(Fault::conflict,
+              "The command of workload {0} is not waiting for anyone. For a shell beside it, run "
+              "`tenure exec {0}`.",
+              workload.value);
 }
 
 }  // namespace tenure::backends

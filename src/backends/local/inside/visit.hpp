@@ -29,7 +29,9 @@ struct Visit {
   bool is_task = false;  // of `srun`: its variables replace all but those that describe the worker
 };
 
-inline constexpr const char* inner_door = "/dev/tenure-door";
+// Each worker has one of its own.
+inline constexpr const char* inner_folder = "/dev/tenure";
+inline constexpr const char* inner_door = "/dev/tenure/door";
 
 std::string encode(const Visit& visit);
 Result<Visit> decode_visit(std::string_view text);
@@ -41,5 +43,11 @@ Result<Fd> socket_within(const fs::path& door, Knock knock);
 
 // Returns once init has taken the visit.
 Result<Fd> pay_visit(const fs::path& door, Knock knock, const Visit& visit);
+
+// The same, on a socket that already leads to init.
+Result<Fd> present_visit(Fd line, const Visit& visit);
+
+// What `Reach::attend` says when nobody takes its visit.
+std::unexpected<Error> nobody_awaited(WorkloadId workload);
 
 }  // namespace tenure::backends

@@ -1,0 +1,201 @@
+#include "platform/cluster/gate.hpp"
+
+#include <set>
+
+#include "backends/backend.hpp"
+#include "platform/cluster/claims.hpp"
+#include "platform/cluster/deployments.hpp"
+#include "platform/live.hpp"
+#include "platform/storage/mounts.hpp"
+#include "platform/workloads/actions.hpp"
+#include "platform/workloads/table.hpp"
+
+namespace tenure::platform {
+namespace {
+
+using backends::ClaimId;
+using backends::DeployedPod;
+using Verb = GateStep::Verb;
+
+constexpr Duration first_pause{15};
+constexpr Duration longest_pause = std::chrono::minutes{30};
+constexpr int code_of_no_run = 125;
+
+Result<std::optional<StoredDeployment>> deployment_with(const Transaction& transaction,
+                                                        std::int64_t id) {
+  const auto found = TRY(query_records<StoredDeployment>(
+      transaction, "SELECT record FROM deployments WHERE id = $1", {id}));
+  return found.empty() ? std::nullopt : std::optional(found.front());
+}
+
+class Gate {
+ public:
+  Gate(const std::vector<StoredDeployment>& deployments, std::vector<Admitted> admitted,
+       const std::vector<DeployedPod>& pods, Time now)
+      : admitted_(std::move(admitted)), pods_(pods) {
+    for (const StoredDeployment& one : deployments) is_open_[one.id] = !(one.retry_at > now);
+    for (const Admitted& one : admitted_) {
+      if (!one.uid.empty()) has_workload_.insert(one.uid);
+    }
+    for (const DeployedPod& pod : pods) {
+      if (pod.gated) gated_.insert(pod.uid);
+      if (pod.claim && (!pod.gated || is_open(pod))) wanted_claims_.insert(*pod.claim);
+    }
+  }
+
+  [[nodiscard]] std::vector<GateStep> steps() const {
+    std::vector<GateStep> steps;
+    for (const Admitted& one : admitted_) {
+      if (has_ended(one.state)) steps.push_back({Verb::heed_end, one});
+    }
+    // An end may close its deployment.
+    if (!steps.empty()) return steps;
+    for (const Admitted& one : admitted_) {
+      if (one.state != WorkloadState::stopping && is_needless(one))
+        steps.push_back({Verb::cancel, one});
+    }
+    std::set<ClaimId> asked;
+    for (const DeployedPod& pod : pods_) {
+      if (!pod.gated || !is_open(pod) || has_workload_.contains(pod.uid)) continue;
+      if (!pod.claim || is_bound(*pod.claim)) {
+        steps.push_back({Verb::admit, {}, pod});
+      } else if (holder_of(admitted_, *pod.claim) == nullptr && asked.insert(*pod.claim).second) {
+        steps.push_back({Verb::hold, {}, pod});
+      }
+    }
+    return steps;
+  }
+
+ private:
+  [[nodiscard]] bool is_open(const DeployedPod& pod) const {
+    return is_open_.contains(pod.deployment) && is_open_.at(pod.deployment);
+  }
+
+  [[nodiscard]] bool is_bound(ClaimId claim) const {
+    const Admitted* holder = holder_of(admitted_, claim);
+    return holder != nullptr && holder->state == WorkloadState::running;
+  }
+
+  [[nodiscard]] bool is_needless(const Admitted& one) const {
+    if (one.pod.empty()) return !wanted_claims_.contains(one.claim.value_or(0));
+    if (!is_open_.contains(one.deployment)) return true;
+    // One that waits is pinned to where its claim was.
+    return one.state == WorkloadState::waiting &&
+           (!gated_.contains(one.uid) || (one.claim && !is_bound(*one.claim)));
+  }
+
+  const std::vector<Admitted> admitted_;
+  const std::vector<DeployedPod>& pods_;
+  std::map<std::int64_t, bool> is_open_;  // by deployment
+  std::set<std::string> has_workload_;
+  std::set<std::string> gated_;
+  std::set<ClaimId> wanted_claims_;
+};
+
+Result<> heed_end(const Write& write, const Admitted& ended) {
+  TRY(forget_admission(write, ended.workload));
+  const Workload workload = TRY(find_workload(write, ended.workload));
+  // A pod that merely exits with an error has its controller's own pauses.
+  if (workload.state != WorkloadState::failed || workload.exit_code != code_of_no_run) return {};
+  return set_back(
+      write, ended.deployment,
+      fmt::format("Workload {} failed. {}", workload.id.value, workload.reason.value_or("")));
+}
+
+// Puts a pod on its claim's node, and in the holder's room if that is free.
+Result<> join_holder(const Write& write, ClaimId claim, scheduler::Request& request,
+                     Admission& admission) {
+  const std::vector<Admitted> admitted = TRY(all_admitted(write));
+  const Admitted* holder = holder_of(admitted, claim);
+  const auto held =
+      holder != nullptr ? write.live.scheduler().find(holder->workload) : std::nullopt;
+  if (!held || held->progress.placement.empty()) return fail(Fault::conflict, "its claim has gone");
+  request.pool = held->request.pool;
+  request.node = held->progress.placement.front().node;
+  const auto has_seat = [&](const Admitted& one) {
+    return one.claim == claim && one.is_seated && !has_ended(one.state);
+  };
+  admission.is_seated = request.cpus <= held->request.cpus &&
+                        request.memory <= held->request.memory &&
+                        std::ranges::none_of(admitted, has_seat);
+  if (admission.is_seated) {
+    request.cpus = {};
+    request.memory = {};
+  }
+  return {};
+}
+
+Result<> let_in(const Write& write, const DeployedPod& pod, bool for_claim) {
+  const std::optional<StoredDeployment> deployment = TRY(deployment_with(write, pod.deployment));
+  if (!deployment || deployment->retry_at > write.now) return {};
+  TRY(submitter_in(write, deployment->user, {.project = deployment->project}));
+  Submission submission{.name = pod.name};
+  submission.volumes.emplace();
+  for (const auto& [name, writes] : deployment->volumes) {
+    TRY(check_mount(write, *deployment, name, writes));
+    if (!for_claim) submission.volumes->push_back({name, !writes});
+  }
+  scheduler::Request request = deployment->request();
+  request.cpus = pod.cpus;
+  request.memory = pod.memory;
+  for (const std::string& disk : pod.volumes) {
+    if (auto node = write.backend.cluster()->node_of(disk)) request.node = std::move(node);
+  }
+  Admission admission{.deployment = pod.deployment, .claim = pod.claim};
+  if (for_claim) {
+    const auto claims = TRY(query_records<StoredClaim>(
+        write, "SELECT record FROM claims WHERE id = $1 AND project = $2",
+        {pod.claim.value_or(0), deployment->project}));
+    if (claims.empty()) return fail(Fault::refused, "the claim of pod {} was deleted", pod.name);
+    request = asking_for(claims.front(), std::move(request));
+    submission.name = claims.front().name;
+  } else {
+    admission.pod = pod.name;
+    admission.uid = pod.uid;
+    submission.image = pod.image;
+    if (pod.claim) TRY(join_holder(write, *pod.claim, request, admission));
+  }
+  const WorkloadId id = TRY(insert_workload(write, submission));
+  TRY(reserve_storage(write, id, request, submission));
+  TRY(save_admission(write, id, admission));
+  if (deployment->trouble) {
+    StoredDeployment going_on = *deployment;
+    going_on.trouble.reset();
+    TRY(save_deployment(write, going_on));
+  }
+  return offer(write, write.live.scheduler(), {id, request});
+}
+
+}  // namespace
+
+Result<std::vector<GateStep>> gate_steps(const Transaction& transaction,
+                                         const std::vector<DeployedPod>& pods) {
+  return Gate(TRY(all_deployments(transaction)), TRY(all_admitted(transaction)), pods,
+              transaction.now)
+      .steps();
+}
+
+Result<> take_gate_step(const Write& write, const GateStep& step) {
+  switch (step.verb) {
+    case Verb::heed_end: return heed_end(write, step.workload);
+    case Verb::hold:
+    case Verb::admit: return let_in(write, step.pod, step.verb == Verb::hold);
+    case Verb::cancel: break;
+  }
+  // The scheduler refuses only work that is gone.
+  std::ignore = write.live.scheduler().cancel(step.workload.workload);
+  return {};
+}
+
+Result<> set_back(const Write& write, std::int64_t deployment, const std::string& why) {
+  std::optional<StoredDeployment> stored = TRY(deployment_with(write, deployment));
+  if (!stored || stored->retry_at > write.now) return {};
+  if (stored->retry_at < write.now - longest_pause) stored->setbacks = 0;
+  const int doublings = std::min(stored->setbacks++, 10);
+  stored->retry_at = write.now + std::min(first_pause * (1 << doublings), longest_pause);
+  stored->trouble = why;
+  write.live.news().note("deployments");
+  return save_deployment(write, *stored);
+}
+
+}  // namespace tenure::platform
