@@ -7,6 +7,7 @@ const test = base.extend({
   cluster: [
     async ({}, use, info) => {
       const server = await ClusterServer.start();
+      if (server.obstacle && process.env.CI) throw new Error(server.obstacle);
       info.skip(Boolean(server.obstacle), server.obstacle);
       await use(server);
       await server.remove();

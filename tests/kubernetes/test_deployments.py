@@ -103,6 +103,7 @@ def test_a_claim_costs_nothing_while_pending_and_counts_once_under_two_replicas(
     assert first == second and first.startswith("one 30 ")
     done = campus.run("exec", pods[0], "--", "sh", "-c", "echo $PAGE $(id -u); exit 3")
     assert done.returncode == 3 and int(done.stdout.removeprefix("one ")) > 2_100_000_000
+    assert any("in the room that its claim holds" in campus.ok("why", pod) for pod in pods)
     assert "used by deployment web" in campus.error("claim", "delete", "third", "--project", "pa")
 
     push(campus, web(replicas=0))
@@ -202,6 +203,15 @@ def test_a_crash_loop_is_the_reason_and_gives_its_card_back(campus):
     assert "keeps crashing, last with exit code 3" in trouble
     eventually(lambda: claim(campus)["state"] == "pending", "the card to be free")
     assert "broken" in campus.ok("logs", trouble.split()[1])
+
+
+def test_no_successor_holds_the_card_while_a_deployment_pauses(campus):
+    push(campus, web(image=f"{campus.cluster.registry}/team/absent:1"))
+    deploy(campus)
+    assert "image cannot be pulled" in eventually(lambda: shown(campus).get("trouble"), "the pause")
+    pause = shown(campus)["retry_at"]
+    eventually(lambda: claim(campus)["state"] == "pending", "the card to be free")
+    assert shown(campus)["retry_at"] == pause and use(campus)["gpus"] == 0
 
 
 def test_a_job_writes_to_a_volume_with_its_deployers_access(campus):

@@ -31,9 +31,10 @@ def test_a_file_outlives_its_pod_and_reaches_the_groups_other_project(campus):
     twins = campus.objects("persistentvolumes", "tenure/disk=" + claims[0]["metadata"]["labels"]["tenure/disk"])
     assert [one["spec"]["persistentVolumeReclaimPolicy"] for one in twins] == ["Retain"] * 2
 
+    (stored,) = campus.cluster.shared.glob("volumes/*/tenure-volumes/*/copy.bin")
     campus.ok("volume", "delete", "a/sets", "--yes")
     eventually(lambda: not claims_of(campus, volume), "its claims to go")
-    eventually(lambda: not list(campus.cluster.shared.rglob("copy.bin")), "its files to go")
+    eventually(lambda: not stored.exists(), "its files to go")
 
 
 def test_a_lane_that_is_a_folder_keeps_the_layout_of_one_machine(campus):
@@ -63,7 +64,7 @@ def test_a_fast_volume_belongs_to_one_project_and_ties_work_to_its_node(campus):
         assert campus.reaches(campus.sh("sleep 600"), "running")["placement"][0]["node"] == "a-bare-node"
         assert campus.show(tied)["state"] == "waiting"
         campus.cluster.kubectl("uncordon", "real")
-        campus.until_logged(tied, "local\n")
+        assert campus.run("wait", tied).returncode == 0 and campus.ok("logs", tied) == "local\n"
     finally:
         campus.cluster.kubectl("uncordon", "real")
         campus.cluster.remove_node("a-bare-node")

@@ -8,6 +8,7 @@ namespace {
 using enum Hindrance::Outlook;
 
 constexpr int most_crashes = 3;
+constexpr std::chrono::minutes brief_run{10};  // after a longer one, the kubelet forgives too
 constexpr std::size_t longest_quote = 600;
 constexpr std::string_view cannot_pull = "Its image cannot be pulled";
 
@@ -16,15 +17,22 @@ std::string quoting(std::string_view ours, std::string_view theirs) {
   return fmt::format("{}: {}{}", ours, quote, quote.ends_with('.') ? "" : ".");
 }
 
+// Between restarts, the kubelet often shows a container as ended, and not as backing off.
+bool has_crashed_again(const Container& container) {
+  return container.restarts >= most_crashes && !container.is_running && container.exit &&
+         container.exit->code != 0 &&
+         container.exit->at - container.running_since.value_or(container.exit->at) < brief_run;
+}
+
 std::optional<Hindrance> hindrance_of(const Container& container) {
   const std::string& reason = container.waits_for;
   const std::string& message = container.waiting_message;
-  if (reason.empty() || reason == "ContainerCreating" || reason == "PodInitializing") return {};
-  if (reason == "CrashLoopBackOff") {
+  if (reason == "CrashLoopBackOff" || has_crashed_again(container)) {
     return Hindrance{fmt::format("Its container {} keeps crashing, last with exit code {}.",
                                  container.name, container.exit.value_or(Exit{}).code),
                      container.restarts >= most_crashes ? hopeless : may_pass};
   }
+  if (reason.empty() || reason == "ContainerCreating" || reason == "PodInitializing") return {};
   if (reason.contains("Image") || reason == "RegistryUnavailable") {
     const bool is_final = reason == "InvalidImageName" || reason == "ErrImageNeverPull";
     return Hindrance{quoting(cannot_pull, message), is_final ? hopeless : may_pass};

@@ -32,6 +32,7 @@ Container read_container(const Json& status, bool is_init) {
                       .waits_for = text_at(status, "/state/waiting/reason"),
                       .waiting_message = text_at(status, "/state/waiting/message"),
                       .restarts = static_cast<int>(number_at(status, "/restartCount"))};
+  container.is_running = container.running_since.has_value();
   for (const char* pointer : {"/lastState/terminated", "/state/terminated"}) {
     const Json& end = at(status, pointer);
     if (end.is_null()) continue;

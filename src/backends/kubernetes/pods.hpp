@@ -16,6 +16,7 @@ struct Exit {
 struct Container {
   std::string name;
   bool is_init = false;
+  bool is_running = false;
   bool has_run = false;  // so that it has a log
   std::optional<Time> running_since;
   std::optional<Exit> exit;  // its present state, or else its last

@@ -79,6 +79,8 @@ class Gate {
   [[nodiscard]] bool is_needless(const Admitted& one) const {
     if (one.pod.empty()) return !wanted_claims_.contains(one.claim.value_or(0));
     if (!is_open_.contains(one.deployment)) return true;
+    // It was let in as the successor of one whose failure was not known yet.
+    if (!is_open_.at(one.deployment) && one.state < WorkloadState::running) return true;
     // One that waits is pinned to where its claim was.
     return one.state == WorkloadState::waiting &&
            (!gated_.contains(one.uid) || (one.claim && !is_bound(*one.claim)));

@@ -190,6 +190,7 @@ Result<scheduler::Explanation> explain(const View& view, WorkloadId id) {
   if (workload.held) return scheduler::Explanation{.reason = TRY(why_held(view, workload))};
   if (!has_ended(workload.state)) {
     scheduler::Explanation explanation = TRY(view.scheduler.why(id));
+    if (is_deployed(workload.kind)) explanation.suggestions.clear();  // none could be applied
     if (workload.reason) explanation.reason = *workload.reason + " " + explanation.reason;
     return explanation;
   }

@@ -16,6 +16,9 @@ namespace {
 std::string terms_of(const State& state, const Work& work) {
   const Request& request = *work.request;
   if (work.tier() == Tier::spot) return "It is Spot, so any other work may evict it.";
+  if (!request.gpus && !request.cpus && !request.memory && request.kind == Kind::pod) {
+    return "It runs in the room that its claim holds.";
+  }
   std::string text = fmt::format("It is guaranteed by the Min of group {}.", request.group);
   if (!work.progress.guaranteed) {
     std::vector<std::string> sources;
