@@ -40,6 +40,7 @@ async function furnish(server) {
     "/groups": ["vision"],
     "/launch": ["workspace", "job", "service"],
     "/projects": [project],
+    "/scratch": [], // a file system takes the disks of scratch.test.js
     "/services": [await add("/services", { project, name: "model", command: ["sleep", "900"] })],
     "/volumes": [(await server.api("POST", "/volumes", volume)).id],
     "/workloads": [job.id],

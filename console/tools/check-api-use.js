@@ -4,6 +4,7 @@ import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import ts from "typescript";
 
+const forSlurm = "for Slurm's hooks";
 const reasons = {
   getHealth: "for a load balancer",
   getMetrics: "for Prometheus",
@@ -16,6 +17,13 @@ const reasons = {
   sshIntoWorkload: "for `tenure ssh`",
   signInWithOidc: "for the command line: a browser is redirected through /auth/oidc",
   uploadFile: "sent unseen by this check, in an XMLHttpRequest that reports its progress",
+  checkSlurmScript: forSlurm,
+  listSlurmPools: forSlurm,
+  listSlurmJobs: forSlurm,
+  getSlurmJob: forSlurm,
+  setUpSlurmJob: forSlurm,
+  setSlurmJobGoal: forSlurm,
+  retrySlurmStageOut: forSlurm,
 };
 
 const inConsole = (path) => fileURLToPath(new URL(`../${path}`, import.meta.url));

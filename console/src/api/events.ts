@@ -6,9 +6,15 @@ import { createContext, useEffect, useState } from "react";
 import { queryClient, sessionKey } from "./cache";
 
 // The scheduler changes these many times a minute, and nothing that `settled` matches.
-const busySubjects = ["workloads", "loans", "audit"];
+const busySubjects = ["workloads", "loans", "scratch", "audit"];
 const settled =
-  /^(session|\/api\/v1\/(me\/permissions|sign-in|cluster|settings|users|plans|pools|queues|policy|grants))/;
+  /^(session|has-scratch|\/api\/v1\/(me\/permissions|sign-in|cluster|settings|users|plans|pools|queues|policy|grants))/;
+
+function isBusyWork(subjects: string[]) {
+  // An environment that comes or goes is audited, and a job's progress is not.
+  if (subjects.includes("scratch") && subjects.includes("audit")) return false;
+  return subjects.every((subject) => busySubjects.includes(subject));
+}
 
 const silenceLimitMs = 40_000; // the server beats every 15 s
 const reconnectMs = 1500;
@@ -65,7 +71,7 @@ function listen(setConnected: (connected: boolean) => void) {
     source.addEventListener("change", (event) => {
       heard();
       const { subjects } = JSON.parse(event.data) as { subjects: string[] };
-      void refetch(subjects.every((subject) => busySubjects.includes(subject)) ? "busy" : "all");
+      void refetch(isBusyWork(subjects) ? "busy" : "all");
     });
   }
 

@@ -2,6 +2,7 @@ import { Avatar, Button, Menu, useComputedColorScheme, useMantineColorScheme } f
 import { ChevronsUpDown, LogOut, Moon, Plus, Sun, UserRound } from "lucide-react";
 import { Link, NavLink } from "react-router";
 import { useAction } from "@/api";
+import { useHasScratch } from "@/scratch/useHasScratch";
 import { signOut, useCan, useMe } from "@/session";
 import { useWords } from "@/ui";
 import { adminPermissions, navigation } from "./navigation";
@@ -48,7 +49,10 @@ function UserMenu() {
 export function Sidebar() {
   const word = useWords();
   const can = useCan();
-  const isAdmin = adminPermissions.some((permission) => can(permission));
+  const offered: Record<string, boolean> = {
+    "/admin": adminPermissions.some((permission) => can(permission)),
+    "/scratch": useHasScratch() || can("scratch.manage"),
+  };
   return (
     <div className={classes.sidebar}>
       <Button
@@ -66,7 +70,7 @@ export function Sidebar() {
               {word(`nav.${section}`)}
             </div>
             {links
-              .filter(({ to }) => to !== "/admin" || isAdmin)
+              .filter(({ to }) => offered[to] ?? true)
               .map(({ to, label, icon: Icon }) => (
                 <NavLink key={to} to={to} className={classes.link}>
                   <Icon size={17} />

@@ -1,6 +1,7 @@
 import {
   AppWindow,
   ArrowLeftRight,
+  DatabaseZap,
   FolderTree,
   Globe,
   Grid3x3,
@@ -30,6 +31,7 @@ export const navigation = [
       { to: "/occupancy", label: "occupancy", icon: Grid3x3 },
       { to: "/queue", label: "queue", icon: ListOrdered },
       { to: "/loans", label: "loans", icon: ArrowLeftRight },
+      { to: "/scratch", label: "scratch", icon: DatabaseZap },
     ],
   },
   {

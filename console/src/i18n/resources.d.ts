@@ -20,6 +20,7 @@ declare module "i18next" {
       projects: typeof import("../projects/locales/en.json");
       queue: typeof import("../queue/locales/en.json");
       requests: typeof import("../requests/locales/en.json");
+      scratch: typeof import("../scratch/locales/en.json");
       secrets: typeof import("../secrets/locales/en.json");
       services: typeof import("../services/locales/en.json");
       setup: typeof import("../setup/locales/en.json");

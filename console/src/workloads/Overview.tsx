@@ -1,6 +1,7 @@
 import { Stack } from "@mantine/core";
 import { useTranslation } from "react-i18next";
 import { useGet } from "@/api";
+import { ScratchSection } from "@/scratch/ScratchSection";
 import { Loaded, Notice, Section } from "@/ui";
 import { ArchiveState } from "./ArchiveState";
 import { Details } from "./Details";
@@ -21,6 +22,7 @@ export function Overview({ workload }: { workload: Workload }) {
         <ScriptNotes notes={workload.notes} />
         {isDeployed(kind) && <Notice>{t(`deployed.${kind}`)}</Notice>}
         <Eviction workload={workload} attempts={attempts.data ?? []} />
+        {workload.scratch && <ScratchSection scratch={workload.scratch} />}
         {command.length > 0 && kind !== "workspace" && !script_name && (
           <Section title={t("command")}>
             <CodeBlock label={t("command")}>{commandLine(command)}</CodeBlock>

@@ -2,6 +2,7 @@ import { useTranslation } from "react-i18next";
 import { Navigate, useParams } from "react-router";
 import { useGet } from "@/api";
 import { useFormat } from "@/format";
+import { KeptNotice } from "@/scratch/Steering";
 import { Loaded, Loading, Page, SimulatedTag, StateBadge, Tag, useWords } from "@/ui";
 import { JobActions, QueueMenu } from "./Actions";
 import { Standing } from "./Standing";
@@ -53,6 +54,7 @@ function Shown({ workload }: { workload: Workload }) {
         </>
       }
     >
+      <KeptNotice scratch={workload.scratch} />
       <Standing workload={workload} />
       <WindowNotice workload={workload} />
       <Tabs base={`/workloads/${id}`} workload={workload} />

@@ -1,0 +1,6 @@
+import { page } from "@/app/page";
+
+export default [
+  page("/scratch", () => import("./ScratchPage")),
+  page("/scratch/:id", () => import("./FileSystemPage")),
+];
