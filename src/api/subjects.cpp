@@ -11,7 +11,7 @@ constexpr std::array subjects{
     openapi_routes, policy_routes,  request_routes, sign_in_routes,  site_routes,
     tenancy_routes, user_routes,    view_routes,    workload_routes, workspace_routes,
     service_routes, file_routes,    secret_routes,  volume_routes,   job_routes,
-    reach_routes,   network_routes, cluster_routes,
+    reach_routes,   network_routes, cluster_routes, scratch_routes,  slurm_routes,
 };
 
 }  // namespace

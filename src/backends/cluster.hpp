@@ -31,6 +31,8 @@ struct Deployed {
   Identity identity;
   std::map<std::string, Disk> volumes;  // by the name that the config uses
   std::string registry_login;           // as in `Launch`
+  std::string terms;                    // pods are made afresh when this changes
+  std::string revision;                 // differs if anything does that its deployer chose
 };
 
 // All that should exist in the cluster, apart from attempts.
@@ -49,6 +51,9 @@ struct DeployedPod : GatedPod {
   Bytes memory;
   std::string image;
   std::vector<std::string> volumes;  // the names of the disks that it mounts
+  std::string pattern;               // the digest of the template that it was made from
+  std::string revision;              // of its deployment, as the cluster last had that arranged
+  bool is_outdated = false;          // that revision has no such template
 };
 
 struct ClusterStatus {

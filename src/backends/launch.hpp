@@ -47,6 +47,7 @@ struct Mount {
 };
 
 inline constexpr const char* secrets_folder = "/tenure/secrets";
+inline constexpr const char* scratch_inside = "/tenure/scratch";
 
 // A project's claim on a card, which its deployments' pods share.
 using ClaimId = std::int64_t;
@@ -74,6 +75,7 @@ struct Launch {
   bool first_worker_only = false;
   // The command waits for `Reach::attend`, and has its input and output there.
   bool attended = false;
+  std::string scratch;  // the host folder on which its own file system is mounted, if it has one
 
   // For a cluster:
   std::string project;

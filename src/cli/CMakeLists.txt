@@ -13,3 +13,12 @@ foreach(program jupyterlab vscode)
 endforeach()
 file(CONFIGURE OUTPUT starters.inc CONTENT "@starters@" @ONLY)
 target_include_directories(cli PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+
+# And Slurm's hooks, for `tenure slurm config`.
+foreach(hooks burst_buffer job_submit)
+  set(file ${PROJECT_SOURCE_DIR}/deploy/slurm/${hooks}.lua)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+  file(READ ${file} text)
+  string(APPEND scripts "constexpr std::string_view ${hooks}_lua = R\"script(${text})script\";\n")
+endforeach()
+file(CONFIGURE OUTPUT slurm_scripts.inc CONTENT "@scripts@" @ONLY)

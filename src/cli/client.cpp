@@ -48,8 +48,9 @@ Result<std::string> send_to(const Login& login, const Call& call, const http::Si
                         .headers = {{"content-type", call.media_type}},
                         .body = call.body};
   if (!login.token.empty()) request.headers["authorization"] = "Bearer " + login.token;
-  Result<http::Response> response =
-      http::fetch(request, {.sink = sink, .ca_file = login.ca_file, .source = call.source});
+  Result<http::Response> response = http::fetch(
+      request,
+      {.sink = sink, .ca_file = login.ca_file, .patience = call.patience, .source = call.source});
   if (!response) return std::unexpected(silence_of(response.error(), login.url));
   if (response->status / 100 != 2) return std::unexpected(error_of(*response, login));
   return std::move(response->body);

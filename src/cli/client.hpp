@@ -17,6 +17,7 @@ struct Call {
   std::string body;
   std::string media_type = "application/json";
   std::function<Result<std::string>()> source;  // gives the body in pieces instead, if it is set
+  std::chrono::seconds patience = http::Fetching{}.patience;
 };
 
 // Calls the server of `current_login`, and gives the reply's body, or

@@ -20,7 +20,9 @@
 #include "platform/leader.hpp"
 #include "platform/log.hpp"
 #include "platform/platform.hpp"
+#include "platform/scratch/keeper.hpp"
 #include "platform/storage/storekeeper.hpp"
+#include "scratch/workshop.hpp"
 #include "site/checks.hpp"
 
 namespace tenure::cli {
@@ -43,6 +45,12 @@ Result<backends::LocalOptions> local_options(const Arguments& arguments) {
       .host_network = arguments.has("--host-network"),
       .may_stand_by = arguments.has("--database") && !arguments.has("--recover-admin")};
   if (arguments.has("--no-mps")) options.mps_program.clear();
+  if (arguments.has("--scratch")) {
+    if (::geteuid() != 0 || arguments.has("--demo")) {
+      return fail(Fault::invalid, "--scratch formats real disks, so it takes root, and no --demo");
+    }
+    options.other_errand = scratch::take_order;
+  }
   return options;
 }
 
@@ -50,7 +58,7 @@ Result<backends::LocalHost> start_backend(const Arguments& arguments,
                                           const backends::LocalOptions& options) {
   const std::optional<std::string> settings = arguments.find("--kubernetes");
   if (!settings) return backends::start_local(options);
-  for (const char* option : {"--simulated-gpus", "--host-network", "--no-mps"}) {
+  for (const char* option : {"--simulated-gpus", "--host-network", "--no-mps", "--scratch"}) {
     if (!arguments.has(option)) continue;
     return fail(Fault::invalid, "{} is for one machine, and cannot go with --kubernetes", option);
   }
@@ -113,6 +121,8 @@ Result<int> serve(const Arguments& arguments) {
   const backends::LocalHost host =
       TRY(demo ? demo->start_host() : start_backend(arguments, options));
   if (demo) app_options.programs = demo->programs();
+  std::optional<scratch::Workshop> workshop;
+  if (options.other_errand) workshop.emplace(*host.errands);
   std::atomic<bool> backend_lost = false;
   const auto give_up = [&](const Error& error) {
     if (!backend_lost.exchange(true)) log("Cannot run work any more: " + error.message);
@@ -136,10 +146,12 @@ Result<int> serve(const Arguments& arguments) {
                                            .admin_account = host.starter,
                                            .recover_admin = arguments.has("--recover-admin"),
                                            .sign_in = entrance.sign_in.get(),
-                                           .backend_lost = give_up},
+                                           .backend_lost = give_up,
+                                           .workshop = workshop ? &*workshop : nullptr},
                                           *host.backend));
   const platform::Storekeeper storekeeper(*platform, *host.backend);
   const platform::Steward steward(*platform, *host.backend);
+  const std::jthread scratch_keeper = TRY(platform::keep_scratch(*platform));
   http::Service service = TRY(apps.open(*platform, api::service(*platform, entrance.console),
                                         server->address(), entrance.certificate));
   const std::jthread crowd = demo ? TRY(demo->populate(*platform)) : std::jthread();
@@ -177,6 +189,7 @@ Command serve_command() {
        apps_ports_option,
        programs_option,
        {"--host-network", "Let work share this machine's network, with no isolation"},
+       {"--scratch", "Build file systems for jobs, on the disks that the site file lists"},
        {"--recover-admin", "Restore the user admin, and replace admin.token"},
        {"--simulated-gpus N", "Stand in for N cards; commands really run"},
        {"--no-mps", "Leave shares of a card advisory, even where NVIDIA's MPS is installed"},

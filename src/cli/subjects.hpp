@@ -16,6 +16,7 @@ Subject offer_commands();
 Subject policy_commands();
 Subject reach_commands();
 Subject request_commands();
+Subject scratch_commands();
 Subject secret_commands();
 Subject service_commands();
 Subject simulate_commands();
@@ -35,6 +36,8 @@ Command openapi_command();
 Command resize_command();
 Command restore_command();
 Command serve_command();
+Command slurm_config_command();
+Command slurm_hook_command();
 Command submit_command();
 
 }  // namespace tenure::cli

@@ -117,6 +117,7 @@ std::string workload_details(const Workload& workload) {
   if (workload.share_limit) add("Share of its card", share_text(*workload.share_limit));
   add("Placement", placement_text(workload.placement));
   add("Volumes", volumes_text(workload));
+  add("Scratch", workload.scratch ? workload.scratch->status : "");
   add("Archive", archive_text(workload));
   add("Address", workload.address.value_or(""));
   add("Evictions", std::to_string(workload.evictions));

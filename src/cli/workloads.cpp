@@ -81,6 +81,22 @@ Result<int> logs(const Arguments& arguments) {
   }
 }
 
+bool is_staging_out(const Workload& workload) {
+  return workload.scratch && workload.scratch->phase >= scratch::Phase::mounting &&
+         workload.scratch->phase <= scratch::Phase::staging_out;
+}
+
+// A job whose results have not arrived has not succeeded.
+int code_of(const Workload& workload) {
+  const int code = workload.exit_code.value_or(1);
+  if (!workload.scratch || !workload.scratch->failure ||
+      workload.scratch->failure == workload.reason) {
+    return code;
+  }
+  fmt::print(stderr, "{}", line(workload.scratch->status));
+  return code == 0 ? 1 : code;
+}
+
 Result<std::string> await_end(const std::string& path) {
   Patience patience;
   for (auto pause = 20ms;; pause = std::min(2 * pause, 500ms)) {
@@ -89,7 +105,8 @@ Result<std::string> await_end(const std::string& path) {
       TRY(patience.bear(body.error()));
       continue;
     }
-    if (has_ended(TRY(read_reply<Workload>(*body)).state)) return body;
+    const auto workload = TRY(read_reply<Workload>(*body));
+    if (has_ended(workload.state) && !is_staging_out(workload)) return body;
     patience.heard();
     std::this_thread::sleep_for(pause);
   }
@@ -101,7 +118,8 @@ Result<int> wait_for_all(const Arguments& arguments, const std::vector<std::stri
   for (const std::string& path : tasks) {
     const Workload task = TRY(read_reply<Workload>(TRY(await_end(path))));
     if (task.exit_code != 0) fmt::print(stderr, "{}", workload_state(task));
-    if (code == 0) code = task.exit_code.value_or(1);
+    const int own = code_of(task);
+    if (code == 0) code = own;
   }
   if (arguments.has("--json")) TRY(show_array(arguments));
   return code;
@@ -115,7 +133,7 @@ Result<int> wait(const Arguments& arguments) {
   if (arguments.has("--json")) TRY(print_json(body));
   if (!workload.exit_code) fmt::print(stderr, "{}", workload_state(workload));
   if (workload.reason) fmt::print(stderr, "{}", line(*workload.reason));
-  return workload.exit_code.value_or(1);
+  return code_of(workload);
 }
 
 Result<int> set_urgency(const Arguments& arguments) {

@@ -7,6 +7,7 @@
 #include "platform/length/history.hpp"
 #include "platform/loans/ledger.hpp"
 #include "platform/records.hpp"
+#include "platform/scratch/of_workloads.hpp"
 #include "platform/site/applied.hpp"
 #include "platform/site/machines.hpp"
 #include "platform/storage/archive.hpp"
@@ -100,6 +101,7 @@ Result<> Live::save(const Transaction& transaction) {
   for (const scheduler::Workload& workload : changes.workloads) {
     TRY(runner_.follow(transaction, workload));
     if (workload.ended() && backend_.files() != nullptr) TRY(wind_up(transaction, workload));
+    if (workload.ended()) TRY(finish_scratch(transaction, workload));
     TRY(save_record(transaction, workload, simulated_));
     TRY(remember_run(transaction, scheduler_->site(), workload));
   }

@@ -13,6 +13,7 @@ std::string subject_of(const std::string& kind, const std::string& name) {
       {"policy_rule", "policy"}, {"invitation", "tokens"},          {"password", "tokens"},
       {"session", "tokens"},     {"resource_request", "requests"},  {"storage", "settings"},
       {"images", "settings"}};
+  if (kind.starts_with("scratch")) return "scratch";
   if (const auto found = exceptions.find(kind); found != exceptions.end()) return found->second;
   if (kind != "request") return kind.substr(0, kind.find('_')) + "s";
   // All that is known of this change is its path: `/api/v1/nodes/n1/cordon`.

@@ -43,6 +43,7 @@ Result<std::unique_ptr<Platform>> Platform::open(const Options& options,
 Platform::Platform(const Options& options, backends::Backend& backend)
     : backend_(backend),
       sign_in_(options.sign_in),
+      workshop_(options.workshop),
       readers_(options.connect),
       live_(std::make_unique<Live>(backend, options.backend_lost)),
       writer_(options.lead, *live_) {

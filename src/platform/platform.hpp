@@ -6,6 +6,10 @@
 #include "platform/context.hpp"
 #include "store/readers.hpp"
 
+namespace tenure::scratch {
+class Workshop;
+}
+
 namespace tenure::platform {
 
 class News;
@@ -20,6 +24,7 @@ struct Options {
   SignIn* sign_in = nullptr;  // must outlive the platform
   // Called, on another thread, if the backend can no longer act. The server should then exit.
   std::function<void(const Error&)> backend_lost;
+  const scratch::Workshop* workshop = nullptr;  // if scratch is on; must outlive the platform
 };
 
 // A running site. Every request comes in by one of three doors, each of which checks its access in
@@ -43,6 +48,7 @@ class Platform {
   Result<> note_refusal(const Access& access, const Error& error);
 
   SignIn& sign_in() { return *sign_in_; }
+  [[nodiscard]] const scratch::Workshop* workshop() const { return workshop_; }
   [[nodiscard]] const News& news() const;
 
  private:
@@ -52,6 +58,7 @@ class Platform {
 
   backends::Backend& backend_;
   SignIn* sign_in_;
+  const scratch::Workshop* workshop_;
   store::Readers readers_;
   std::unique_ptr<Live> live_;
   Writer writer_;

@@ -136,6 +136,7 @@ Result<scheduler::Site> compile(const SiteFile& file, const SourceLines& lines) 
   if (file.exchange) TRY(check_exchange(*file.exchange, top / "exchange"));
   if (file.storage) TRY(check_storage(*file.storage, top / "storage"));
   if (file.images) TRY(check_images(*file.images, top / "images"));
+  if (file.scratch) TRY(check_scratch(*file.scratch, top / "scratch"));
 
   scheduler::Site site;
   const Names groups = names_of(file.groups);

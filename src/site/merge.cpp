@@ -101,6 +101,7 @@ Result<Merged> merge(const SiteFile& current, const YamlDocument& document) {
   for (Project& project : file.projects) {
     std::erase_if(project.user_quotas, [](const auto& quota) { return !quota.second; });
   }
+  if (file.scratch) drop_empty_groups(*file.scratch);
   return Merged{std::move(file), std::move(lines)};
 }
 

@@ -13,6 +13,7 @@
 #include "base/json.hpp"
 #include "scheduler/site.hpp"
 #include "site/roles.hpp"
+#include "site/scratch.hpp"
 
 namespace tenure::site {
 
@@ -233,12 +234,13 @@ struct SiteFile {
   std::optional<Exchange> exchange;
   std::optional<Storage> storage;
   std::optional<Images> images;
+  std::optional<Scratch> scratch;
   std::vector<Rule> policy;
   std::vector<Grant> grants;
   std::vector<User> users;
 };
 BOOST_DESCRIBE_STRUCT(SiteFile, (),
                       (pools, queues, plans, groups, projects, personal_projects, exchange, policy,
-                       grants, users, storage, images))
+                       grants, users, storage, images, scratch))
 
 }  // namespace tenure::site

@@ -37,7 +37,7 @@ class Row:
 # What the paths name. Each `spare` is made afresh after every change, and so is the workload.
 AT = {"project": "work", "group": "lab", "user": "owner", "card": "7", "member": "spare"}
 AT |= dict.fromkeys(["pool", "queue", "plan", "grant"], "spare") | {"permission": "plans.read"}
-AT |= {"name": "absent", "version": "latest"}
+AT |= {"name": "absent", "version": "latest", "environment": "absent", "scratch": "1", "job": "1"}
 SPARES = b"""
 users: [{name: spare}, {name: doomed}]
 pools: [{name: spare}, {name: second}]
@@ -242,6 +242,23 @@ TABLE = {
     "GET /projects/{project}/secrets": Row(PROJECT_MEMBERS),
     "PUT /projects/{project}/secrets/{secret}": Row(PROJECT_ADMINS | GROUP_ADMINS, body={"value": "NEW"}),
     "DELETE /projects/{project}/secrets/{secret}": Row(PROJECT_ADMINS | GROUP_ADMINS),
+    # Scratch, of which this site has none. tests/slurm has who may steer a job's.
+    "GET /scratch": Row(USERS),
+    "POST /scratch/environments/{environment}/start": Row(ADMIN, 404, changes=False),
+    "POST /scratch/environments/{environment}/stop": Row(ADMIN, 404, changes=False),
+    "DELETE /scratch/environments/{environment}": Row(ADMIN, 404, changes=False),
+    "POST /scratch/wipes": Row(ADMIN, 404, {"server": "absent", "path": "/dev/absent"}, changes=False),
+    "GET /scratch/file-systems": Row(USERS),
+    "GET /scratch/file-systems/{scratch}": Row(USERS, 404),
+    "POST /scratch/file-systems/{scratch}/retry": Row(USERS, 404, changes=False),
+    "POST /scratch/file-systems/{scratch}/release": Row(USERS, 404, changes=False),
+    "POST /slurm/checks": Row(ADMIN, body={"script": "true"}, changes=False),
+    "GET /slurm/pools": Row(ADMIN),
+    "GET /slurm/jobs": Row(ADMIN),
+    "GET /slurm/jobs/{job}": Row(ADMIN, 404),
+    "PUT /slurm/jobs/{job}": Row(ADMIN, 422, {"script": "#DW jobdw capacity=1G", "account": "a", "gid": 1}, changes=False),
+    "PUT /slurm/jobs/{job}/goal": Row(ADMIN, 404, {"goal": "finish"}, changes=False),
+    "POST /slurm/jobs/{job}/retry": Row(ADMIN, 404, changes=False),
     # The policy and the audit log.
     "GET /policy": Row(ADMIN),
     "PUT /policy/{permission}": Row(ADMIN, body={"roles": ["user"]}),

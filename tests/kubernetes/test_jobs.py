@@ -149,3 +149,8 @@ def test_images_come_from_the_sites_registries(campus):
     for image in "localhost/testing/x:1", "localhost/tenure:test", "elsewhere.example/test/x":
         assert "not from this site's registries" in campus.error("submit", "--image", image, "--", "true")
     assert "does not name an image" in campus.error("submit", "--image", "localhost/test/../x", "--", "true")
+
+
+def test_scratch_is_refused_with_the_reason(campus):
+    (campus.folder / "staged.sh").write_text("#!/bin/bash\n#DW jobdw capacity=1GiB\ntrue\n")
+    assert "#DW lines do not work on Kubernetes" in campus.error("submit", "--project", "pa", "staged.sh")

@@ -166,6 +166,21 @@ def test_a_cordoned_node_keeps_its_work_and_takes_no_more(campus):
         eventually(lambda: not condition_of(campus, node)["unschedulable"], "the node to open")
 
 
+def test_a_node_that_has_all_the_pods_it_takes_gets_no_more(campus):
+    first = campus.simulated("--gpus", 1)
+    node = campus.show(first)["placement"][0]["node"]
+    status, usual = f"/api/v1/nodes/{node}/status", campus.api.get(f"/api/v1/nodes/{node}")["status"]["allocatable"]
+    campus.api.patch(status, {"status": {"allocatable": {"pods": "1"}}})
+    try:
+        eventually(lambda: condition_of(campus, node)["unschedulable"], "the node to close")
+        second = campus.show(campus.simulated("--gpus", 1))
+        assert second["placement"][0]["node"] != node and second["attempts"] == 1
+        campus.ok("cancel", first)
+        eventually(lambda: not condition_of(campus, node)["unschedulable"], "the node to open")
+    finally:
+        campus.api.patch(status, {"status": {"allocatable": usual}})
+
+
 def test_each_project_has_a_namespace_for_as_long_as_it_exists(campus):
     campus.apply("projects: [{name: Проект_1, group: b}]")
 

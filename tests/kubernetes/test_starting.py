@@ -1,7 +1,9 @@
 """The server's ways of coming to a cluster."""
 
+import http.server
 import json
 import subprocess
+import threading
 
 import pytest
 import yaml
@@ -37,6 +39,19 @@ def changed_kubeconfig(cluster, folder, server=None, user=None):
 )
 def test_a_first_start_says_why_it_cannot_reach_the_cluster(cluster, tmp_path, change, message):
     assert message in refusal(tmp_path, kubeconfig=changed_kubeconfig(cluster, tmp_path, **change))
+
+
+def test_a_balancer_with_no_server_behind_it_counts_as_no_answer(cluster, tmp_path):
+    class Balancer(http.server.BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_error(503)
+
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Balancer) as balancer:
+        threading.Thread(target=balancer.serve_forever, daemon=True).start()
+        there = {"server": f"http://127.0.0.1:{balancer.server_port}"}
+        message = refusal(tmp_path, kubeconfig=changed_kubeconfig(cluster, tmp_path, there))
+        balancer.shutdown()
+    assert "The API server does not answer (status 503" in message
 
 
 def test_bad_settings_and_missing_rights_are_named(cluster, tmp_path):

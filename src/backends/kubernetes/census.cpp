@@ -13,8 +13,8 @@ namespace {
 
 constexpr const char* fault_of_1_34 =
     "Once the first card of a node is full, the scheduler of Kubernetes 1.34 gives out none of "
-    "that "
-    "node's other shared cards, and their pods never start. Upgrade the cluster to 1.35 or later.";
+    "that node's other shared cards, and their pods never start. Upgrade the cluster to 1.35 or "
+    "later.";
 
 }  // namespace
 
@@ -35,6 +35,10 @@ void Census::note(std::map<std::string, Fact>& facts, const std::string& uid,
 }
 
 void Census::note_node(const std::string& uid, std::optional<Node> node) {
+  if (node) {
+    const std::scoped_lock lock(mutex_);
+    places_[node->name].most = node->most_pods;
+  }
   note(nodes_, uid, node && node->is_control_plane ? std::nullopt : std::move(node));
 }
 
@@ -50,6 +54,22 @@ void Census::note_pod(const std::string& uid, const Pod* pod) {
 void Census::note_claim(const std::string& uid, const DeviceClaim* claim) {
   const bool counts = claim != nullptr && !claim->devices.empty();
   note(claims_, uid, counts ? std::optional(claim->devices) : std::nullopt);
+}
+
+// Pods come and go all the time, so only a node's filling up or opening again counts as a change.
+void Census::note_place(const std::string& uid, const std::string& node) {
+  const std::scoped_lock lock(mutex_);
+  const auto count = [&](const std::string& name, int change) {
+    Places& places = places_[name];
+    const bool was_full = places.are_all_taken();
+    places.taken += change;
+    is_stale_ |= was_full != places.are_all_taken();
+  };
+  if (!node.empty()) {
+    if (placed_.emplace(uid, node).second) count(node, 1);
+  } else if (const auto gone = placed_.extract(uid)) {
+    count(gone.mapped(), -1);
+  }
 }
 
 void Census::note_version(const std::string& version) {
@@ -77,7 +97,10 @@ std::map<std::string, Host> Census::surveyed(BusyCards busy) const {
   for (const auto& [uid, keys] : claims_) claimed.insert(keys.begin(), keys.end());
   std::map<std::string, Evidence> evidence;
   for (const auto& [uid, node] : nodes_) {
-    evidence[node.name] = {.node = node, .claimed = &claimed, .busy = std::move(busy[node.name])};
+    evidence[node.name] = {.node = node,
+                           .claimed = &claimed,
+                           .busy = std::move(busy[node.name]),
+                           .is_full = places_.at(node.name).are_all_taken()};
   }
   for (const auto& [uid, slice] : slices_) {
     if (evidence.contains(slice.node)) evidence[slice.node].slices.push_back(&slice);

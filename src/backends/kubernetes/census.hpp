@@ -21,6 +21,8 @@ class Census {
   void note_slice(const std::string& uid, std::optional<Slice> slice);
   void note_pod(const std::string& uid, const Pod* pod);
   void note_claim(const std::string& uid, const DeviceClaim* claim);
+  // For every pod, Tenure's too. `node` is empty unless it takes up a place on one.
+  void note_place(const std::string& uid, const std::string& node);
   void note_version(const std::string& version);
 
   // Takes in what has been noted. True if that changed the inventory.
@@ -41,6 +43,13 @@ class Census {
     friend bool operator==(const Tenancy&, const Tenancy&) = default;
   };
 
+  struct Places {
+    std::int64_t taken = 0;
+    std::int64_t most = 0;
+
+    [[nodiscard]] bool are_all_taken() const { return most > 0 && taken >= most; }
+  };
+
   template <class Fact>
   void note(std::map<std::string, Fact>& facts, const std::string& uid, std::optional<Fact> fact);
   [[nodiscard]] std::map<std::string, Host> surveyed(BusyCards busy) const;
@@ -53,6 +62,8 @@ class Census {
   std::map<std::string, Slice> slices_;
   std::map<std::string, Tenancy> pods_;
   std::map<std::string, std::vector<std::string>> claims_;
+  std::map<std::string, std::string> placed_;  // each pod's node
+  std::map<std::string, Places> places_;       // by node
   std::string version_;
   bool is_stale_ = true;
   std::map<std::string, Host> hosts_;

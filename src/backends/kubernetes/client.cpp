@@ -30,6 +30,23 @@ std::string message_of(const http::Response& reply) {
   return printable(message.substr(0, longest_message));
 }
 
+// The API server's own errors are a Status, and may be about one object or one kubelet. A load
+// balancer in front of it answers in other ways.
+std::optional<std::string> trouble_in(const Result<http::Response>& reply) {
+  if (!reply && reply.error().fault == Fault::forbidden) {
+    return fmt::format(
+        "The API server's certificate is not from the authority that Tenure was given ({}).",
+        reply.error().message);
+  }
+  if (!reply) return fmt::format("The API server does not answer ({}).", reply.error().message);
+  if (reply->status == 401) return "The API server does not accept Tenure's credentials.";
+  if (reply->status < 500) return std::nullopt;
+  const Json status = parse_json(reply->body).value_or(nullptr);
+  if (text_at(status, "/kind") == "Status" && !text_at(status, "/message").contains("etcd"))
+    return std::nullopt;
+  return fmt::format("The API server does not answer ({}).", message_of(*reply));
+}
+
 std::string for_writing(std::string path, bool dry_run) {
   return path.append("?fieldManager=tenure&fieldValidation=Strict")
       .append(dry_run ? "&dryRun=All" : "");
@@ -118,12 +135,9 @@ http::Fetching Client::fetching() const {
 }
 
 Result<http::Response> Client::judged(Result<http::Response> reply) const {
-  if (!reply || reply->status == 401) {
-    const std::string trouble =
-        reply ? "The API server does not accept Tenure's credentials."
-              : fmt::format("The API server does not answer ({}).", reply.error().message);
+  if (const std::optional<std::string> trouble = trouble_in(reply)) {
     note(trouble);
-    return fail(Fault::unavailable, "{}", trouble);
+    return fail(Fault::unavailable, "{}", *trouble);
   }
   note(std::nullopt);
   if (reply->status < 300) return reply;

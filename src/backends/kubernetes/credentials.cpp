@@ -1,10 +1,9 @@
 #include "backends/kubernetes/credentials.hpp"
 
-#include <sodium.h>
-
 #include <filesystem>
 
 #include "backends/kubernetes/objects.hpp"
+#include "base/base64.hpp"
 #include "base/file.hpp"
 #include "base/nearest.hpp"
 #include "base/text.hpp"
@@ -23,13 +22,21 @@ class Kubeconfig {
       : root_(std::move(root)), folder_(std::move(folder)) {}
 
   [[nodiscard]] Result<Credentials> credentials(const std::optional<std::string>& chosen) const {
-    const Json context = TRY(entry("context", chosen.value_or(text_at(root_, "/current-context"))));
+    const std::string name = chosen.value_or(text_at(root_, "/current-context"));
+    if (name.empty())
+      return fail(Fault::invalid, "it has no current-context, so the settings must name a context");
+    const Json context = TRY(entry("context", name));
     const Json cluster = TRY(entry("cluster", text_at(context, "/cluster")));
     const Json user = TRY(entry("user", text_at(context, "/user")));
     if (parse_bool(text_at(cluster, "/insecure-skip-tls-verify")).value_or(false)) {
       return fail(Fault::invalid,
                   "it has insecure-skip-tls-verify, and Tenure sends secrets only to a server that "
                   "it can verify. Give certificate-authority instead");
+    }
+    if (!text_at(cluster, "/tls-server-name").empty()) {
+      return fail(
+          Fault::invalid,
+          "Tenure does not heed tls-server-name; give `server` a name that its certificate has");
     }
     Credentials found{.server = text_at(cluster, "/server"),
                       .authorities = TRY(pem(cluster, "certificate-authority")),
@@ -99,18 +106,6 @@ Result<Credentials> credentials_for(const Settings& settings) {
 
 Result<std::string> read_token(const std::string& file) {
   return std::string(trimmed(TRY(decode_text(TRY(read_file(file, largest_credential))))));
-}
-
-Result<std::string> from_base64(std::string_view text) {
-  std::string bytes(text.size(), '\0');
-  std::size_t size = 0;
-  if (sodium_base642bin(reinterpret_cast<unsigned char*>(bytes.data()), bytes.size(), text.data(),
-                        text.size(), " \r\n", &size, nullptr,
-                        sodium_base64_VARIANT_ORIGINAL) != 0) {
-    return fail(Fault::invalid, "it is not valid base64");
-  }
-  bytes.resize(size);
-  return bytes;
 }
 
 }  // namespace tenure::backends::kubernetes

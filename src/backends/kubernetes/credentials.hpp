@@ -18,6 +18,4 @@ struct Credentials {
 Result<Credentials> credentials_for(const Settings& settings);
 
 Result<std::string> read_token(const std::string& file);
-Result<std::string> from_base64(std::string_view text);
-
 }  // namespace tenure::backends::kubernetes

@@ -100,7 +100,10 @@ class KubernetesBackend final : public Backend, public Cluster {
     return deployments_.trouble_of(deployment);
   }
   [[nodiscard]] std::optional<std::vector<DeployedPod>> deployed_pods() const override {
-    return is_surveyed_ ? std::optional(runs_->deployed_pods()) : std::nullopt;
+    if (!is_surveyed_) return std::nullopt;
+    std::vector<DeployedPod> pods = runs_->deployed_pods();
+    for (DeployedPod& pod : pods) deployments_.date(pod);
+    return pods;
   }
   [[nodiscard]] std::optional<std::string> node_of(const std::string& disk) const override {
     return volumes_.node_of(disk);
@@ -134,6 +137,7 @@ class KubernetesBackend final : public Backend, public Cluster {
           {[&](Uid /*uid*/, const Json& pod) { hear_pod(read_pod(pod)); },
            [&](Uid uid) {
              census_.note_pod(uid, nullptr);
+             census_.note_place(uid, "");
              porters_.forget(uid);
              if (runs_->forget(uid)) housekeeper_->wake();
            }});
@@ -156,6 +160,7 @@ class KubernetesBackend final : public Backend, public Cluster {
   }
 
   void hear_pod(const Pod& pod) {
+    census_.note_place(pod.uid, pod.is_over ? "" : pod.node);
     if (!is_ours(pod.site, pod.space) || (!pod.is_porter && !pod.attempt && !pod.deployed)) {
       return census_.note_pod(pod.uid, &pod);
     }

@@ -50,8 +50,8 @@ Result<> hold_claim(const Means& means, Run& run, ClaimId claim, const Worker& w
 
 Result<> provide_disks(const Means& means, Run& run, const Launch& launch) {
   const std::string& node = launch.workers.front().node;
-  Result<> outcome = means.volumes.provide(work_disk(means.settings, launch.identity.group_number),
-                                           run.notes.space, node);
+  const Disk work = work_disk(means.settings, launch.identity.group_number);
+  Result<> outcome = launch.pod ? Result<>{} : means.volumes.provide(work, run.notes.space, node);
   // All are asked for at once, so that they are made side by side.
   for (const Mount& mount : launch.mounts) {
     const Result<> provided = means.volumes.provide(mount.disk, run.notes.space, node);
@@ -109,7 +109,10 @@ Result<> launch(const Means& means, Run& run, const Attempt& attempt) {
   }
   TRY(means.namespaces.ensure({launch.project, launch.identity.group_number}));
   const Worker& first = launch.workers.front();
-  if (launch.pod) return admit(means, run, *launch.pod, first);
+  if (launch.pod) {
+    TRY(provide_disks(means, run, launch));
+    return run.notes.verdict ? Result<>{} : admit(means, run, *launch.pod, first);
+  }
   if (launch.claim) return hold_claim(means, run, *launch.claim, first, devices.front());
   return make_pods(means, run, launch, devices);
 }

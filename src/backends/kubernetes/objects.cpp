@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "base/quantity.hpp"
 #include "base/text.hpp"
 #include "http/url.hpp"
 
@@ -52,6 +53,11 @@ const Object& fields_at(const Json& root, std::string_view pointer) {
   static const Object empty;
   const Object* fields = at(root, pointer).if_object();
   return fields != nullptr ? *fields : empty;
+}
+
+Result<Bytes> bytes_in(std::string_view quantity) {
+  if (!quantity.ends_with('m')) return parse_bytes(quantity);
+  return Bytes{(TRY(parse_integer(quantity.substr(0, quantity.size() - 1))) + 999) / 1000};
 }
 
 std::string label_of(const Json& object, std::string_view key) {

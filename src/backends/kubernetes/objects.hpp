@@ -22,6 +22,9 @@ std::optional<Time> time_at(const Json& root, std::string_view pointer);
 const Array& items_at(const Json& root, std::string_view pointer);
 const Object& fields_at(const Json& root, std::string_view pointer);
 
+// The API server writes 1.2Gi in thousandths of a byte, which no person means.
+Result<Bytes> bytes_in(std::string_view quantity);
+
 std::string label_of(const Json& object, std::string_view key);
 std::string annotation_of(const Json& object, std::string_view key);
 
@@ -70,6 +73,7 @@ inline constexpr std::string_view disk = "tenure/disk";
 // Annotations:
 inline constexpr std::string_view peers = "tenure/peers";
 inline constexpr std::string_view made_on = "tenure/made-on";
+inline constexpr std::string_view pattern = "tenure/pattern";
 }  // namespace labels
 
 inline constexpr std::string_view admission_gate = "tenure/admission";

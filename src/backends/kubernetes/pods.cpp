@@ -49,6 +49,7 @@ Container read_container(const Json& status, bool is_init) {
 DeployedPod as_deployed(const Json& object, const Pod& pod, std::int64_t deployment) {
   DeployedPod deployed{{pod.name, pod.uid}, deployment, number_in_label(object, labels::claim)};
   deployed.gated = !items_at(object, "/spec/schedulingGates").empty();
+  deployed.pattern = annotation_of(object, labels::pattern);
   deployed.cpus = pod.demand.cpus;
   deployed.memory = pod.demand.memory;
   deployed.image = text_at(object, "/spec/containers/0/image");
@@ -140,7 +141,7 @@ Resources amounts_in(const Object& list) {
     const Json* value = list.if_contains(name);
     return value != nullptr ? parse(text_at(*value, "")).value_or(Amount{}) : Amount{};
   };
-  return {read(plugin_resource, parse_gpus), read("cpu", parse_cpus), read("memory", parse_bytes)};
+  return {read(plugin_resource, parse_gpus), read("cpu", parse_cpus), read("memory", bytes_in)};
 }
 
 }  // namespace tenure::backends::kubernetes

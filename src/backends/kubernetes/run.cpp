@@ -226,8 +226,9 @@ class Step {
     const Time since = notes_.hindered_since.emplace(notes_.hindered_since.value_or(now_));
     again_ = sooner(again_, 1s);
     if (hindrance->outlook != hopeless && now_ - since < patience) return;
-    settle(without_code(hindrance->outlook == elsewhere ? Ending::lost : Ending::failed_to_start,
-                        hindrance->sentence));
+    // A deployment would make one pod after another, and hold its claim all the while.
+    const bool runs_again = hindrance->outlook == elsewhere && !launch_.pod;
+    settle(without_code(runs_again ? Ending::lost : Ending::failed_to_start, hindrance->sentence));
     notes_.stop_by = now_;
   }
 

@@ -41,6 +41,12 @@ Result<Settings> parse_settings(std::string_view text) {
   if (!work.folder.empty() && (!work.folder.starts_with('/') || !work.storage_class.empty())) {
     return lines.fail("work", "give either a storage_class, or a folder by its absolute path");
   }
+  if (!work.size) return lines.fail("work.size", "it must be more than nothing");
+  if (std::min(settings.patience.trouble, settings.patience.start) == Duration{}) {
+    return lines.fail("patience", "with 0s for trouble or start, no pod would have time to start");
+  }
+  if (settings.kubeconfig.value_or("").starts_with('~'))
+    return lines.fail("kubeconfig", "write the home folder out, in place of ~");
   for (std::size_t i = 0; const DriverProfile& profile : settings.drivers) {
     const std::string path = path_to("drivers", i++);
     if (profile.driver.empty() || profile.device_class.empty()) {

@@ -29,7 +29,7 @@ std::optional<Device> read_device(const Json& object, const DriverProfile& profi
   };
   if (profile.type && attribute("type") != profile.type) return std::nullopt;
   Device device{{.model = attribute(profile.model),
-                 .memory = parse_bytes(capacity(profile.memory)).value_or(Bytes::unlimited()),
+                 .memory = bytes_in(capacity(profile.memory)).value_or(Bytes::unlimited()),
                  .uuid = attribute(profile.identity),
                  .device_class = profile.device_class,
                  .withheld = !items_at(object, "/taints").empty()}};
@@ -122,6 +122,7 @@ Node read_node(const Json& object, const Settings& settings) {
             .plugin_card = {.model = label_of(object, "nvidia.com/gpu.product"),
                             .memory = mebibytes > 0 ? Bytes{mebibytes << 20} : Bytes::unlimited(),
                             .divisible = false},
+            .most_pods = parse_integer(text_at(object, "/status/allocatable/pods")).value_or(0),
             .unschedulable = is_true_at(object, "/spec/unschedulable"),
             .unready_since = time_at(object, "/metadata/creationTimestamp")};
   for (const Json& taint : items_at(object, "/spec/taints")) {
@@ -162,12 +163,13 @@ Host survey(const Evidence& evidence, const std::vector<Device>& before, Time lo
   std::vector<Device> present = published(evidence);
   if (present.empty()) present = of_plugin(evidence);
   const Resources room = excess(node.allocatable, evidence.taken);
-  return {.pool = node.pool,
-          .cpus = room.cpus,
-          .memory = room.memory,
-          .devices = in_their_places(std::move(present), before, evidence.busy),
-          .down = node.unready_since && *node.unready_since <= lost_before,
-          .unschedulable = node.unschedulable || node.unready_since.has_value()};
+  return {
+      .pool = node.pool,
+      .cpus = room.cpus,
+      .memory = room.memory,
+      .devices = in_their_places(std::move(present), before, evidence.busy),
+      .down = node.unready_since && *node.unready_since <= lost_before,
+      .unschedulable = node.unschedulable || node.unready_since.has_value() || evidence.is_full};
 }
 
 }  // namespace tenure::backends::kubernetes

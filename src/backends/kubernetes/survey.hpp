@@ -25,6 +25,7 @@ struct Node {
   Resources capacity;     // its GPUs are the device plugin's
   Resources allocatable;  // likewise
   Card plugin_card;
+  std::int64_t most_pods = 0;  // zero if it does not say
   bool is_control_plane = false;
   bool unschedulable = false;
   std::optional<Time> unready_since;
@@ -63,6 +64,7 @@ struct Evidence {
   Resources taken;                         // by pods that are not Tenure's
   const std::set<std::string>* claimed{};  // the keys of devices that such pods have
   std::set<int> busy;                      // the cards of Tenure's attempts
+  bool is_full = false;                    // it has as many pods as it takes
 };
 
 // A card keeps the index that it had `before`, since running work knows it by that. One that is

@@ -28,7 +28,7 @@ void Volumes::note_claim(const std::string& uid, const Json& object) {
       .is_home = label_of(object, labels::role) == "home",
       .volume = is_bound ? text_at(object, "/spec/volumeName") : "",
       .made_on = annotation_of(object, labels::made_on),
-      .size = parse_bytes(text_at(object, "/spec/resources/requests/storage")).value_or(Bytes{})};
+      .size = bytes_in(text_at(object, "/spec/resources/requests/storage")).value_or(Bytes{})};
 }
 
 void Volumes::forget_claim(const std::string& uid) {

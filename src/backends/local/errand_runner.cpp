@@ -10,15 +10,16 @@
 namespace tenure::backends {
 namespace {
 
-Result<Parcel> perform(const Host& host, int server) {
+Result<Parcel> perform(const Host& host, int server, const OtherErrand& other) {
   const Errand errand = TRY(decode<Errand>(TRY(receive_message(server))));
   if (errand.file) return perform(*errand.file, host, server);
+  if (errand.other && other) return Parcel{TRY(other(*errand.other, host, server))};
   return fail(Fault::internal, "An errand asked for nothing.");
 }
 
 }  // namespace
 
-Result<> run_errands(const Host& host, int server, int work) {
+Result<> run_errands(const Host& host, int server, int work, const OtherErrand& other) {
   TRY(check(fchdir(work), "enter the work folder"));
   const Fd nothing = TRY(open_file("/dev/null", O_RDWR));
   constexpr int server_fd = 3;
@@ -34,7 +35,7 @@ Result<> run_errands(const Host& host, int server, int work) {
     close(server_fd);
     for (const int number : {SIGTERM, SIGCHLD}) std::signal(number, SIG_DFL);
     const int line = *request.fds.front();
-    _exit(answer(line, perform(host, line)) ? 0 : 1);
+    _exit(answer(line, perform(host, line, other)) ? 0 : 1);
   }
 }
 

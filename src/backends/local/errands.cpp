@@ -14,11 +14,12 @@ constexpr char first_fault = 'a';
 
 }  // namespace
 
-Result<std::unique_ptr<Errands>> Errands::start(const Host& host, int work) {
+Result<std::unique_ptr<Errands>> Errands::start(const Host& host, int work,
+                                                const OtherErrand& other) {
   Ends sockets = TRY(make_socket_pair(SOCK_STREAM));
   const pid_t pid = fork();
   TRY(check(pid, "start the process for errands"));
-  if (pid == 0) _exit(run_errands(host, *sockets.theirs, work) ? 0 : 1);
+  if (pid == 0) _exit(run_errands(host, *sockets.theirs, work, other) ? 0 : 1);
   return std::unique_ptr<Errands>(new Errands(pid, std::move(sockets.ours)));
 }
 

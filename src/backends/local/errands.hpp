@@ -9,6 +9,7 @@
 #include "backends/local/descriptors.hpp"
 #include "backends/local/file_errand.hpp"
 #include "backends/local/host.hpp"
+#include "backends/local/local.hpp"
 
 // An errand is something that the server cannot do without root, and for which it waits. Each runs
 // in a process of its own, which starts as root in `work/`, so none holds up another or a launch.
@@ -17,14 +18,16 @@ namespace tenure::backends {
 
 struct Errand {
   std::optional<FileErrand> file;
-  std::optional<Account> account;  // only a porter heeds this, as it can look up none
+  std::optional<Account> account;    // only a porter heeds this, as it can look up none
+  std::optional<std::string> other;  // for `LocalOptions::other_errand`
 };
 
 // The server's side. Any thread may use it.
 class Errands {
  public:
   // Forks, so the process must have one thread. `work` is the folder of records.hpp.
-  static Result<std::unique_ptr<Errands>> start(const Host& host, int work);
+  static Result<std::unique_ptr<Errands>> start(const Host& host, int work,
+                                                const OtherErrand& other);
   ~Errands();
 
   // Waits for the errand's answer, or its error.
@@ -50,6 +53,6 @@ Result<std::string> decode_answer(std::string message);
 Result<> answer(int server, const Result<Parcel>& outcome);
 
 // Takes errands until the server has gone.
-Result<> run_errands(const Host& host, int server, int work);
+Result<> run_errands(const Host& host, int server, int work, const OtherErrand& other);
 
 }  // namespace tenure::backends

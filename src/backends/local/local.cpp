@@ -105,7 +105,7 @@ Result<LocalHost> start_local(const LocalOptions& options) {
   Fd router = find_networks(options, host, *data.work, inventory);
   host.own_networks = static_cast<bool>(router);
 
-  std::unique_ptr<Errands> errands = TRY(Errands::start(host, *data.work));
+  std::unique_ptr<Errands> errands = TRY(Errands::start(host, *data.work, options.other_errand));
   LauncherProcess launcher = TRY(start_launcher(host, *data.work));
   TRY(become({.uid = options.first_uid, .gid = options.first_uid}));
 
@@ -117,6 +117,7 @@ Result<LocalHost> start_local(const LocalOptions& options) {
              works.error().message});
   }
   LocalHost local{.data = way_into(data), .starter = starter, .known_as = data.path};
+  local.errands = errands.get();
   local.try_to_lock = [work = *data.work] { return try_to_lock(work); };
   auto reach = make_local_reach(data, std::move(router));
   auto watch = std::make_unique<CardWatch>(options.nvml_library, inventory.machines.front().name,

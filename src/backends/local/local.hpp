@@ -13,6 +13,12 @@ namespace tenure::backends {
 inline constexpr std::uint32_t first_work_uid = 2'100'000'000;
 inline constexpr Bytes usual_log_limit{std::int64_t{256} << 20};  // for each attempt
 
+class Errands;
+struct Host;
+
+// Takes a request and the socket that it came on, as root, and gives the answer. See errands.hpp.
+using OtherErrand = std::function<Result<std::string>(const std::string&, const Host&, int server)>;
+
 struct LocalOptions {
   std::filesystem::path data;  // the server's data folder; made if missing
   int simulated_gpus = 0;      // up to 1,024; if not zero, real cards are left alone
@@ -26,6 +32,7 @@ struct LocalOptions {
   // Start even if another server has the data folder. `LocalHost::try_to_lock` must then succeed
   // before the backend's first `reconcile`.
   bool may_stand_by = false;
+  OtherErrand other_errand;  // what else the server may have done with root
 };
 
 struct LocalHost {
@@ -37,6 +44,7 @@ struct LocalHost {
   std::string starter;
   std::filesystem::path known_as;             // the data folder's own path, without links
   std::function<Result<bool>()> try_to_lock;  // false while another server has the folder
+  const Errands* errands = nullptr;           // while `backend` lives
 };
 
 // Makes the backend that runs work on this machine. It takes the data folder for this server alone

@@ -36,7 +36,7 @@ BOOST_DESCRIBE_STRUCT(Worker, (), (node, cards, gpus, cpus, memory, gpu_memory))
 BOOST_DESCRIBE_STRUCT(Mount, (), (disk, path, writable))
 BOOST_DESCRIBE_STRUCT(Launch, (),
                       (command, environment, folder, identity, workers, first_worker_only, attended,
-                       mounts, secret_files, host_folders, programs, notes, refusal))
+                       mounts, secret_files, host_folders, programs, notes, refusal, scratch))
 BOOST_DESCRIBE_STRUCT(Outcome, (), (ending, exit_code, signal, noticed, at, reason))
 BOOST_DESCRIBE_STRUCT(Report, (), (id, started, outcome, share_limit))
 BOOST_DESCRIBE_STRUCT(Device, (), (cuda_name, files, mig_index, has_mps_limits))
@@ -53,7 +53,7 @@ BOOST_DESCRIBE_ENUM(FileVerb, list, read, write, make_folder, rename, remove, me
                     destroy)
 BOOST_DESCRIBE_STRUCT(FileErrand, (), (verb, tree, path, other, most, executable, recursive))
 BOOST_DESCRIBE_STRUCT(Account, (), (name, uid, gid, groups))
-BOOST_DESCRIBE_STRUCT(Errand, (), (file, account))
+BOOST_DESCRIBE_STRUCT(Errand, (), (file, account, other))
 
 std::string encode(const Errand& errand) { return to_json_text(errand); }
 std::string encode(const Wanted& wanted) { return to_json_text(wanted); }

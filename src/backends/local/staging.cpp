@@ -4,6 +4,8 @@
 #include <sched.h>
 #include <sys/mount.h>
 
+#include <sys/stat.h>
+#include <thread>
 #include "backends/local/disks.hpp"
 #include "backends/local/records.hpp"
 
@@ -26,6 +28,19 @@ Result<Fd> detach(const fs::path& folder) {
                     OPEN_TREE_CLONE | OPEN_TREE_CLOEXEC | AT_SYMLINK_NOFOLLOW));
   TRY(check(*tree, "mount", folder.native()));
   return tree;
+}
+
+// After a reboot, it is mounted again while its job is already starting.
+Result<> await_scratch(const fs::path& folder, const Account& account) {
+  for (int tries = 0; tries < 1200; ++tries) {
+    struct stat status{};
+    if (stat(folder.c_str(), &status) == 0 && status.st_uid != 0) {
+      if (status.st_uid == account.uid) return {};
+      return fail(Fault::conflict, "Its scratch belongs to the account that its user had before.");
+    }
+    std::this_thread::sleep_for(std::chrono::milliseconds{100});
+  }
+  return fail(Fault::unavailable, "Its scratch is not mounted.");
 }
 
 Result<Staged> in_place(const Assignment& assignment) {
@@ -68,6 +83,7 @@ Result<Staged> on_stage(const Assignment& assignment, const Account& account) {
 }  // namespace
 
 Result<Staged> stage_folders(const Assignment& assignment, const Account& account) {
+  if (!assignment.launch.scratch.empty()) TRY(await_scratch(assignment.launch.scratch, account));
   Staged staged = TRY(geteuid() == 0 ? on_stage(assignment, account) : in_place(assignment));
   for (const auto& [name, value] : assignment.launch.secret_files) {
     staged.secrets.push_back(TRY(make_memory_file(value)));

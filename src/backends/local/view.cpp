@@ -84,6 +84,7 @@ class Builder {
     for (const char* name : {checkpoint_folder, output_folder}) {
       mkdir((staged.files / name).c_str(), 0755);
     }
+    if (!launch.scratch.empty()) add({"--bind", launch.scratch, scratch_inside});
     add({"--tmpfs", volumes_folder});
     for (std::size_t i = 0; const Mount& mount : launch.mounts) {
       add({mount.writable ? "--bind" : "--ro-bind", staged.volumes[i++], mount.path});

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "base/text.hpp"
+#include "platform/scratch/of_workloads.hpp"
 #include "platform/slurm/values.hpp"
 #include "platform/workloads/table.hpp"
 
@@ -126,7 +127,7 @@ Result<Prospect> Precedents::prospect(const Dependencies& dependencies, Workload
 Result<Prospect> Precedents::prospect(const Dependency& dependency, WorkloadId own,
                                       std::optional<int> index) {
   const WorkloadId on = dependency.on;
-  if (!arrays_.contains(on)) arrays_[on] = TRY(tasks_of(transaction_, on));
+  if (!arrays_.contains(on)) arrays_[on] = TRY(with_stage_outs(TRY(tasks_of(transaction_, on))));
   const std::vector<TaskState>& tasks = arrays_[on];
   if (dependency.index || dependency.awaited != Awaited::aftercorr) index = dependency.index;
   const auto task = std::ranges::lower_bound(tasks, index.value_or(-1), {}, &TaskState::index);
@@ -151,7 +152,18 @@ Result<Prospect> Precedents::as_a_whole(const Dependency& dependency) {
     return prospect_of(dependency.awaited, tasks, fmt::format("array {}", on.value));
   }
   const TaskState job{.id = on, .state = TRY(find_workload(transaction_, on)).state};
-  return prospect_of(dependency.awaited, {&job, 1}, fmt::format("workload {}", on.value));
+  return prospect_of(dependency.awaited, TRY(with_stage_outs({job})),
+                     fmt::format("workload {}", on.value));
+}
+
+// For those who wait for it, a job has not ended until its results are where they belong.
+Result<std::vector<TaskState>> Precedents::with_stage_outs(std::vector<TaskState> tasks) {
+  if (tasks.empty()) return tasks;
+  const std::set<WorkloadId> staging = TRY(awaiting_stage_out(transaction_));
+  for (TaskState& task : tasks) {
+    if (staging.contains(task.id)) task.state = WorkloadState::stopping;
+  }
+  return tasks;
 }
 
 Result<Prospect> Precedents::singleton(WorkloadId own) {

@@ -55,6 +55,7 @@ class Precedents {
   Result<Prospect> prospect(const Dependency& dependency, WorkloadId own, std::optional<int> index);
   Result<Prospect> as_a_whole(const Dependency& dependency);
   Result<Prospect> singleton(WorkloadId own);
+  Result<std::vector<TaskState>> with_stage_outs(std::vector<TaskState> tasks);
 
   const Transaction& transaction_;
   std::map<WorkloadId, std::vector<TaskState>> arrays_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "platform/scratch/of_workloads.hpp"
 #include "platform/workloads/table.hpp"
 
 namespace tenure::platform {
@@ -52,6 +53,7 @@ Result<std::vector<scheduler::Workload>> held_records(const Transaction& transac
 }
 
 Result<std::string> why_held(const Transaction& transaction, const Workload& workload) {
+  if (workload.scratch) return workload.scratch->status;
   const std::optional<ArrayTask>& task = workload.array;
   const WorkloadId hold = task ? task->id : workload.id;
   const HoldTerms terms = TRY(terms_of(transaction, hold));
@@ -106,8 +108,11 @@ Result<> Holds::release(const Transaction& transaction, scheduler::Scheduler& sc
     if (prospect->is == Prospect::Is::impossible) {
       TRY(end(transaction, id, Phase::failed, prospect->reason));
     } else if (prospect->is == Prospect::Is::met && room-- > 0) {
-      if (terms.limit) watchers_[id].insert(hold);
-      TRY(hand_over(transaction, scheduler, id));
+      const Prospect storage = TRY(provide_scratch(transaction, id));
+      if (terms.limit || storage.is == Prospect::Is::awaited) watchers_[id].insert(hold);
+      if (storage.is == Prospect::Is::met) TRY(hand_over(transaction, scheduler, id));
+      if (storage.is == Prospect::Is::impossible)
+        TRY(end(transaction, id, Phase::failed, storage.reason));
     }
   }
   return {};
@@ -116,7 +121,9 @@ Result<> Holds::release(const Transaction& transaction, scheduler::Scheduler& sc
 // The site may have changed since it was submitted.
 Result<> Holds::hand_over(const Transaction& transaction, scheduler::Scheduler& scheduler,
                           WorkloadId id) {
-  const Result<> taken = scheduler.submit(id, TRY(record_of(transaction, id)).request);
+  const scheduler::Workload record = TRY(record_of(transaction, id));
+  const Result<> taken = record.progress.attempt == 0 ? scheduler.submit(id, record.request)
+                                                      : scheduler.rerun(record, record.request);
   if (taken) return take_off_hold(transaction, id);
   return end(transaction, id, Phase::failed,
              "When its turn came, it was refused: " + taken.error().message);
@@ -140,9 +147,11 @@ Result<> Holds::end(const Transaction& transaction, WorkloadId id, Phase phase,
 
 void Holds::follow(scheduler::Changes& changes) {
   std::ranges::move(std::exchange(ended_, {}), std::back_inserter(changes.workloads));
-  for (const scheduler::Workload& workload : changes.workloads) {
-    if (auto watching = watchers_.extract(workload.id)) due_.merge(watching.mapped());
-  }
+  for (const scheduler::Workload& workload : changes.workloads) reconsider(workload.id);
+}
+
+void Holds::reconsider(WorkloadId id) {
+  if (auto watching = watchers_.extract(id)) due_.merge(watching.mapped());
 }
 
 }  // namespace tenure::platform

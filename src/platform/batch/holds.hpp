@@ -1,7 +1,7 @@
 #pragma once
 
-// Work that waits for other work is held here, and the scheduler does not have it. So it takes no
-// place in a lane, counts in no group's demand, and has no loan recalled for it.
+// Work that waits for other work, or for its scratch, is held here, and the scheduler does not have
+// it. So it takes no place in a lane, counts in no group's demand, and has no loan recalled for it.
 
 #include <set>
 
@@ -33,6 +33,8 @@ class Holds {
   Result<> load(const Transaction& transaction);
 
   void look_at(WorkloadId hold) { due_.insert(hold); }
+  // Has the holds that hinge on this workload looked at.
+  void reconsider(WorkloadId id);
   [[nodiscard]] bool any_due() const { return !due_.empty(); }
 
   // Gives the scheduler what may go, and fails what never can.

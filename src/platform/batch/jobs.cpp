@@ -3,9 +3,12 @@
 #include "base/contains.hpp"
 #include "base/file.hpp"
 #include "base/text.hpp"
+#include "platform/cluster/presence.hpp"
 #include "platform/length/declarations.hpp"
 #include "platform/length/history.hpp"
 #include "platform/live.hpp"
+#include "platform/scratch/of_workloads.hpp"
+#include "platform/scratch/stock.hpp"
 #include "platform/site/machines.hpp"
 #include "platform/slurm/start.hpp"
 #include "platform/workloads/actions.hpp"
@@ -25,7 +28,7 @@ struct Batch {
   std::optional<ArrayRange> array;
   Dependencies dependencies;
 
-  [[nodiscard]] bool is_held() const { return array || !dependencies.each.empty(); }
+  [[nodiscard]] bool is_held() const { return array || script.wish || !dependencies.each.empty(); }
   [[nodiscard]] std::optional<int> first_index() const {
     return array ? std::optional(array->indexes.front()) : std::nullopt;
   }
@@ -66,10 +69,17 @@ Result<Dependencies> read_dependencies(const Read& read, const std::string& text
 Result<Batch> read_batch(const Read& read, const scheduler::Site& site, const Submission& given) {
   Batch batch{given};
   Submission& submission = batch.submission;
-  if (given.script) batch.script = TRY(apply_script(submission, names_on(read, site)));
+  if (given.script) {
+    SiteNames names = names_on(read, site);
+    // On a cluster they are read so as to be refused.
+    names.heeds_storage_lines =
+        TRY(is_on_cluster(read)) || !TRY(scratch_settings(read)).environments.empty();
+    batch.script = TRY(apply_script(submission, names));
+  }
   Target target;
   aim(submission, target);
   TRY(authorize(read, read.caller, submit_workloads, target));
+  if (auto& wish = batch.script.wish) wish = TRY(check_wish(read, target.project, *wish));
   if (!given.script && (given.script_name || !given.arguments.empty())) {
     return fail(Fault::invalid, "script_name and arguments need a script; a command has its own");
   }
@@ -96,6 +106,7 @@ Result<> describe(const Write& write, WorkloadId id, const Batch& batch, const J
   if (batch.is_held()) job.held_since = write.now;
   job.nature = batch.declared.nature;
   job.length = length;
+  job.wish = batch.script.wish;
   return save_job(write, id, job);
 }
 
@@ -175,6 +186,8 @@ Result<JobPreview> preview_job(const View& view, const Submission& submission) {
     preview.outlook = {.outlook = waits ? scheduler::Outlook::waits : scheduler::Outlook::fails,
                        .reason = prospect.reason};
   }
+  if (batch.script.wish)
+    preview.notes.emplace_back("First its scratch is built and filled, while it holds no GPU.");
   return preview;
 }
 

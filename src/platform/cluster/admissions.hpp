@@ -16,8 +16,10 @@ struct Admission {
   // A holder has room for one pod, or it could be bound where no pod fits. This pod is in that
   // room.
   bool is_seated = false;
+  std::string terms;  // this and the next are its deployment's, as they were
+  std::string revision;
 };
-BOOST_DESCRIBE_STRUCT(Admission, (), (deployment, pod, uid, claim, is_seated))
+BOOST_DESCRIBE_STRUCT(Admission, (), (deployment, pod, uid, claim, is_seated, terms, revision))
 
 struct Admitted : Admission {
   WorkloadId workload;

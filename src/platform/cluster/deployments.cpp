@@ -55,6 +55,15 @@ scheduler::Request StoredDeployment::request() const {
           .protected_ = protected_};
 }
 
+std::string StoredDeployment::terms() const {
+  return fmt::format("{}/{}/{}/{}", user, pool.value_or(""), queue.value_or(""),
+                     protected_.value_or(true));
+}
+
+std::string StoredDeployment::revision() const {
+  return user + to_json_text<DeploymentTerms>(*this);
+}
+
 Result<std::vector<Deployment>> list_deployments(const Read& read, const std::string& project) {
   const std::vector<Admitted> admitted = TRY(all_admitted(read));
   std::vector<Deployment> deployments;
@@ -97,7 +106,9 @@ Result<backends::Deployed> for_cluster(const Transaction& transaction,
       .id = deployment.id,
       .tenant = {project, number},
       .config = TRY(unless_gone(text_of(transaction, config, deployment.version.value_or("")))),
-      .identity = {TRY(unix_account_of(transaction, deployment.user)), number}};
+      .identity = {TRY(unix_account_of(transaction, deployment.user)), number},
+      .terms = deployment.terms(),
+      .revision = deployment.revision()};
   for (const auto& [slot, name] : deployment.claims) {
     deployed.claims[slot] = TRY(one_in<StoredClaim>(transaction, {project, name})).id;
   }
@@ -120,7 +131,14 @@ Result<> check_mount(const Transaction& transaction, const StoredDeployment& dep
     return fail(Fault::refused, "{} has no access to a volume {} in project {}", deployment.user,
                 in_quotes(volume), deployment.project);
   }
-  if (!writes || found->access == Level::write) return {};
+  if (!writes) return {};
+  if (is_full(TRY(find_volume(transaction, found->id)))) {
+    return fail(
+        Fault::refused,
+        "the volume {} is full. Delete files, have it resized, or mount it with readOnly: true",
+        volume);
+  }
+  if (found->access == Level::write) return {};
   return fail(Fault::refused, "{} may only read the volume {}; mount it with readOnly: true",
               deployment.user, volume);
 }

@@ -46,6 +46,10 @@ struct StoredDeployment : DeploymentFacts {
   [[nodiscard]] bool uses_claim(const std::string& claim) const;
   // For each of its pods and claims, which add their own size.
   [[nodiscard]] scheduler::Request request() const;
+  // These differ once it has been deployed again: to run as another user or in another place, and
+  // with any change at all.
+  [[nodiscard]] std::string terms() const;
+  [[nodiscard]] std::string revision() const;
 };
 BOOST_DESCRIBE_STRUCT(StoredDeployment, (DeploymentFacts), (volumes, setbacks))
 

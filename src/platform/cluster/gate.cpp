@@ -3,10 +3,12 @@
 #include <set>
 
 #include "backends/backend.hpp"
+#include "base/contains.hpp"
 #include "platform/cluster/claims.hpp"
 #include "platform/cluster/deployments.hpp"
 #include "platform/live.hpp"
 #include "platform/storage/mounts.hpp"
+#include "platform/storage/table.hpp"
 #include "platform/workloads/actions.hpp"
 #include "platform/workloads/table.hpp"
 
@@ -33,12 +35,15 @@ class Gate {
   Gate(const std::vector<StoredDeployment>& deployments, std::vector<Admitted> admitted,
        const std::vector<DeployedPod>& pods, Time now)
       : admitted_(std::move(admitted)), pods_(pods) {
-    for (const StoredDeployment& one : deployments) is_open_[one.id] = !(one.retry_at > now);
+    for (const StoredDeployment& one : deployments) {
+      deployments_[one.id] = {!(one.retry_at > now), one.terms(), one.revision()};
+    }
     for (const Admitted& one : admitted_) {
       if (!one.uid.empty()) has_workload_.insert(one.uid);
     }
     for (const DeployedPod& pod : pods) {
-      if (pod.gated) gated_.insert(pod.uid);
+      if (pod.gated && !pod.is_outdated) gated_.insert(pod.uid);
+      if (pod.claim && !pod.gated) used_claims_.insert(*pod.claim);
       if (pod.claim && (!pod.gated || is_open(pod))) wanted_claims_.insert(*pod.claim);
     }
   }
@@ -51,12 +56,17 @@ class Gate {
     // An end may close its deployment.
     if (!steps.empty()) return steps;
     for (const Admitted& one : admitted_) {
-      if (one.state != WorkloadState::stopping && is_needless(one))
+      if (one.state == WorkloadState::stopping) continue;
+      if (is_needless(one)) {
         steps.push_back({Verb::cancel, one});
+      } else if (one.pod.empty() && one.state == WorkloadState::running &&
+                 !used_claims_.contains(one.claim.value_or(0))) {
+        steps.push_back({Verb::free, one});
+      }
     }
     std::set<ClaimId> asked;
     for (const DeployedPod& pod : pods_) {
-      if (!pod.gated || !is_open(pod) || has_workload_.contains(pod.uid)) continue;
+      if (!pod.gated || !may_enter(pod) || has_workload_.contains(pod.uid)) continue;
       if (!pod.claim || is_bound(*pod.claim)) {
         steps.push_back({Verb::admit, {}, pod});
       } else if (holder_of(admitted_, *pod.claim) == nullptr && asked.insert(*pod.claim).second) {
@@ -67,8 +77,20 @@ class Gate {
   }
 
  private:
+  struct Standing {
+    bool is_open = false;
+    std::string terms;
+    std::string revision;
+  };
+
   [[nodiscard]] bool is_open(const DeployedPod& pod) const {
-    return is_open_.contains(pod.deployment) && is_open_.at(pod.deployment);
+    return deployments_.contains(pod.deployment) && deployments_.at(pod.deployment).is_open;
+  }
+
+  // Only the present revision has been checked, and an older one's pod may mount other volumes.
+  [[nodiscard]] bool may_enter(const DeployedPod& pod) const {
+    return is_open(pod) && !pod.is_outdated &&
+           pod.revision == deployments_.at(pod.deployment).revision;
   }
 
   [[nodiscard]] bool is_bound(ClaimId claim) const {
@@ -77,10 +99,18 @@ class Gate {
   }
 
   [[nodiscard]] bool is_needless(const Admitted& one) const {
-    if (one.pod.empty()) return !wanted_claims_.contains(one.claim.value_or(0));
-    if (!is_open_.contains(one.deployment)) return true;
+    const auto found = deployments_.find(one.deployment);
+    if (one.pod.empty()) {
+      // A claim is asked for afresh on new terms, and while it waits also for pods of a new size.
+      const bool is_stale =
+          found != deployments_.end() &&
+          (one.terms != found->second.terms ||
+           (one.state == WorkloadState::waiting && one.revision != found->second.revision));
+      return is_stale || !wanted_claims_.contains(one.claim.value_or(0));
+    }
+    if (found == deployments_.end()) return true;
     // It was let in as the successor of one whose failure was not known yet.
-    if (!is_open_.at(one.deployment) && one.state < WorkloadState::running) return true;
+    if (!found->second.is_open && one.state < WorkloadState::running) return true;
     // One that waits is pinned to where its claim was.
     return one.state == WorkloadState::waiting &&
            (!gated_.contains(one.uid) || (one.claim && !is_bound(*one.claim)));
@@ -88,14 +118,19 @@ class Gate {
 
   const std::vector<Admitted> admitted_;
   const std::vector<DeployedPod>& pods_;
-  std::map<std::int64_t, bool> is_open_;  // by deployment
+  std::map<std::int64_t, Standing> deployments_;
   std::set<std::string> has_workload_;
   std::set<std::string> gated_;
   std::set<ClaimId> wanted_claims_;
+  std::set<ClaimId> used_claims_;
 };
 
 Result<> heed_end(const Write& write, const Admitted& ended) {
   TRY(forget_admission(write, ended.workload));
+  write.live.news().note("workloads");
+  // What an earlier revision's pod died of says nothing about this one.
+  const std::optional<StoredDeployment> deployment = TRY(deployment_with(write, ended.deployment));
+  if (!deployment || deployment->revision() != ended.revision) return {};
   const Workload workload = TRY(find_workload(write, ended.workload));
   // A pod that merely exits with an error has its controller's own pauses.
   if (workload.state != WorkloadState::failed || workload.exit_code != code_of_no_run) return {};
@@ -117,25 +152,28 @@ Result<> join_holder(const Write& write, ClaimId claim, scheduler::Request& requ
   const auto has_seat = [&](const Admitted& one) {
     return one.claim == claim && one.is_seated && !has_ended(one.state);
   };
-  admission.is_seated = request.cpus <= held->request.cpus &&
-                        request.memory <= held->request.memory &&
-                        std::ranges::none_of(admitted, has_seat);
+  admission.is_seated = std::ranges::none_of(admitted, has_seat);
   if (admission.is_seated) {
-    request.cpus = {};
-    request.memory = {};
+    request.cpus -= std::min(request.cpus, held->request.cpus);
+    request.memory -= std::min(request.memory, held->request.memory);
   }
   return {};
 }
 
 Result<> let_in(const Write& write, const DeployedPod& pod, bool for_claim) {
   const std::optional<StoredDeployment> deployment = TRY(deployment_with(write, pod.deployment));
-  if (!deployment || deployment->retry_at > write.now) return {};
+  if (!deployment || deployment->retry_at > write.now || deployment->revision() != pod.revision)
+    return {};
   TRY(submitter_in(write, deployment->user, {.project = deployment->project}));
   Submission submission{.name = pod.name};
   submission.volumes.emplace();
-  for (const auto& [name, writes] : deployment->volumes) {
+  for (const auto& [name, writes] : deployment->volumes)
     TRY(check_mount(write, *deployment, name, writes));
-    if (!for_claim) submission.volumes->push_back({name, !writes});
+  for (const VolumeRecord& volume : TRY(volumes_in(write, deployment->project))) {
+    const auto named = deployment->volumes.find(volume.name);
+    if (for_claim || named == deployment->volumes.end() || !volume.disk) continue;
+    if (contains(pod.volumes, volume.disk->name))
+      submission.volumes->push_back({volume.name, !named->second});
   }
   scheduler::Request request = deployment->request();
   request.cpus = pod.cpus;
@@ -143,7 +181,10 @@ Result<> let_in(const Write& write, const DeployedPod& pod, bool for_claim) {
   for (const std::string& disk : pod.volumes) {
     if (auto node = write.backend.cluster()->node_of(disk)) request.node = std::move(node);
   }
-  Admission admission{.deployment = pod.deployment, .claim = pod.claim};
+  Admission admission{.deployment = pod.deployment,
+                      .claim = pod.claim,
+                      .terms = deployment->terms(),
+                      .revision = pod.revision};
   if (for_claim) {
     const auto claims = TRY(query_records<StoredClaim>(
         write, "SELECT record FROM claims WHERE id = $1 AND project = $2",
@@ -168,6 +209,14 @@ Result<> let_in(const Write& write, const DeployedPod& pod, bool for_claim) {
   return offer(write, write.live.scheduler(), {id, request});
 }
 
+bool is_on_open_node(const scheduler::Scheduler& scheduler, WorkloadId id) {
+  const std::optional<scheduler::Workload> workload = scheduler.find(id);
+  if (!workload || workload->progress.placement.empty()) return true;
+  return scheduler.condition(workload->progress.placement.front().node)
+      .value_or(scheduler::Condition{})
+      .takes_work();
+}
+
 }  // namespace
 
 Result<std::vector<GateStep>> gate_steps(const Transaction& transaction,
@@ -182,6 +231,9 @@ Result<> take_gate_step(const Write& write, const GateStep& step) {
     case Verb::heed_end: return heed_end(write, step.workload);
     case Verb::hold:
     case Verb::admit: return let_in(write, step.pod, step.verb == Verb::hold);
+    case Verb::free:
+      if (is_on_open_node(write.live.scheduler(), step.workload.workload)) return {};
+      break;
     case Verb::cancel: break;
   }
   // The scheduler refuses only work that is gone.

@@ -13,6 +13,7 @@ struct GateStep {
   enum class Verb : std::uint8_t {
     heed_end,  // of `workload`
     cancel,    // `workload`, for which nothing is left to do
+    free,      // `workload`, a claim's that no pod is using, if no pod can come to its node
     hold,      // the claim of `pod`
     admit,     // `pod`
   };

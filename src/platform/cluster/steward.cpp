@@ -38,12 +38,13 @@ Result<backends::Arrangement> arrangement_of(const Write& write) {
   return arrangement;
 }
 
-// Enough to tell that a pod has come, gone or passed the gate.
+// Enough to tell that a pod has come, gone or passed the gate, or is judged by a new revision.
 std::vector<std::pair<std::string, bool>> outline_of(
     const std::vector<backends::DeployedPod>& pods) {
   std::vector<std::pair<std::string, bool>> outline;
   outline.reserve(pods.size());
-  for (const backends::DeployedPod& pod : pods) outline.emplace_back(pod.uid, pod.gated);
+  for (const backends::DeployedPod& pod : pods)
+    outline.emplace_back(pod.uid + pod.revision, pod.gated);
   return outline;
 }
 
@@ -99,10 +100,8 @@ Result<> Steward::mind_gate(const std::vector<backends::DeployedPod>& pods) {
     return {};
   }));
   for (const GateStep& step : steps) {
-    const Result<> taken = write_as_server(platform_, "admitPod", [&](const Write& write) {
-      write.live.news().note("workloads");
-      return take_gate_step(write, step);
-    });
+    const Result<> taken = write_as_server(
+        platform_, "admitPod", [&](const Write& write) { return take_gate_step(write, step); });
     if (taken || taken.error().fault == Fault::conflict) continue;
     if (taken.error().fault >= Fault::unavailable) return taken;
     TRY(write_as_server(platform_, "admitPod", [&](const Write& write) {

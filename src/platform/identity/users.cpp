@@ -165,4 +165,10 @@ Result<std::string> unix_account_of(const Transaction& transaction, const std::s
   return found ? found->unix_account.value_or("") : "";
 }
 
+Result<std::string> user_linked_to(const Transaction& transaction, const std::string& account) {
+  const store::Rows rows = TRY(transaction.db.query(
+      "SELECT name FROM users WHERE unix_account = $1 ORDER BY id LIMIT 1", {account}));
+  return rows.empty() ? "" : rows[0].text(0);
+}
+
 }  // namespace tenure::platform

@@ -96,5 +96,7 @@ inline constexpr const char* first_admin = "admin";
 
 // The Unix account that a user's work runs as. Empty if none is linked.
 Result<std::string> unix_account_of(const Transaction& transaction, const std::string& user);
+// The oldest user who is linked to the account. Empty if none is.
+Result<std::string> user_linked_to(const Transaction& transaction, const std::string& account);
 
 }  // namespace tenure::platform

@@ -4,6 +4,7 @@
 
 #include "base/contains.hpp"
 #include "base/text.hpp"
+#include "platform/scratch/directives.hpp"
 #include "platform/slurm/options.hpp"
 
 namespace tenure::platform {
@@ -65,11 +66,14 @@ Result<ScriptReading> apply_script(Submission& submission, const SiteNames& site
   Header header = TRY(read_header(TRY(check_script(submission, *submission.script_name))));
   Asking lines = TRY(read_options(header.directives, site));
   std::ranges::move(header.notes, std::back_inserter(lines.notes));
+  StorageLines storage = TRY(read_storage_lines(
+      *submission.script, site.heeds_storage_lines ? ReadFor::tenure : ReadFor::nobody));
+  std::ranges::move(storage.notes, std::back_inserter(lines.notes));
   fill_in(submission, lines);
   lines.settings.tasks = TRY(apply_shape(lines.shape, submission));
   submission.command = submission.arguments;
   submission.command.insert(submission.command.begin(), *submission.script_name);
-  return ScriptReading{lines.settings, by_line(std::move(lines.notes))};
+  return ScriptReading{lines.settings, by_line(std::move(lines.notes)), std::move(storage.wish)};
 }
 
 }  // namespace tenure::platform

@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "platform/slurm/shape.hpp"
+#include "scratch/wish.hpp"
 
 namespace tenure::platform {
 
@@ -14,6 +15,7 @@ struct SiteNames {
   std::vector<std::string> queues;
   std::vector<std::string> models;
   std::function<Result<bool>(const std::string& project)> may_submit_to;
+  bool heeds_storage_lines = true;
 };
 
 // What the lines ask of each attempt.
@@ -30,6 +32,7 @@ BOOST_DESCRIBE_STRUCT(ScriptSettings, (), (tasks, folder, input, output, error, 
 struct ScriptReading {
   ScriptSettings settings;
   std::vector<std::string> notes;  // one for each thing that is ignored, by line
+  std::optional<scratch::Wish> wish;
 };
 
 // Fills in the command of a submission that has a script, and what else it leaves out. An error

@@ -81,30 +81,6 @@ Result<std::string> full_name(std::string_view written) {
   return fail(Fault::invalid, "{} could mean {}", in_quotes(written), listed(longer, "or"));
 }
 
-// Split at blanks, with a shell's quotes, and up to a comment.
-Result<std::vector<std::string>> words_of(std::string_view line) {
-  std::vector<std::string> words;
-  bool in_word = false;
-  char quote = 0;
-  for (std::size_t at = 0; at < line.size() && (quote != 0 || line[at] != '#'); ++at) {
-    const char letter = line[at];
-    if (quote == 0 && (letter == ' ' || letter == '\t')) {
-      in_word = false;
-      continue;
-    }
-    if (!std::exchange(in_word, true)) words.emplace_back();
-    if (letter == '\\' && at + 1 < line.size()) {
-      words.back() += line[++at];
-    } else if (quote == 0 ? letter == '"' || letter == '\'' : letter == quote) {
-      quote = quote == 0 ? letter : '\0';
-    } else {
-      words.back() += letter;
-    }
-  }
-  if (quote != 0) return fail(Fault::invalid, "a {} is not closed", quote);
-  return words;
-}
-
 bool is_option(std::string_view word) {
   return word.starts_with('-') && (word.size() < 2 || word[1] < '0' || word[1] > '9');
 }
@@ -137,6 +113,29 @@ Result<> read_line(std::string_view rest, int line, std::vector<Directive>& dire
 }
 
 }  // namespace
+
+Result<std::vector<std::string>> words_of(std::string_view line) {
+  std::vector<std::string> words;
+  bool in_word = false;
+  char quote = 0;
+  for (std::size_t at = 0; at < line.size() && (quote != 0 || line[at] != '#'); ++at) {
+    const char letter = line[at];
+    if (quote == 0 && (letter == ' ' || letter == '\t')) {
+      in_word = false;
+      continue;
+    }
+    if (!std::exchange(in_word, true)) words.emplace_back();
+    if (letter == '\\' && at + 1 < line.size()) {
+      words.back() += line[++at];
+    } else if (quote == 0 ? letter == '"' || letter == '\'' : letter == quote) {
+      quote = quote == 0 ? letter : '\0';
+    } else {
+      words.back() += letter;
+    }
+  }
+  if (quote != 0) return fail(Fault::invalid, "a {} is not closed", quote);
+  return words;
+}
 
 std::string as_run(std::string_view script) {
   if (script.starts_with("\xEF\xBB\xBF")) script.remove_prefix(3);

@@ -174,6 +174,14 @@ Result<> add_volumes(const Transaction& transaction, const scheduler::Workload& 
       continue;
     }
     const VolumeRecord volume = TRY(find_volume(transaction, mount.id));
+    // A deployment's pod has been made already, and cannot be given less than it asked for.
+    const auto wants_to_write = [&](const VolumeChoice& one) {
+      return one.name == mount.name && one.read_only != true;
+    };
+    if (is_deployed(workload.request.kind) && mount.access != Level::write && asked.volumes &&
+        std::ranges::any_of(*asked.volumes, wants_to_write)) {
+      return fail(Fault::refused, "it can no longer write to {}", mount.path);
+    }
     launch.mounts.push_back(
         {volume.disk.value_or(backends::Disk{}), mount.path, mount.access == Level::write});
     if (mount.access == Level::write || !is_full(volume)) continue;

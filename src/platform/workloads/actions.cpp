@@ -7,6 +7,8 @@
 #include "platform/cluster/images.hpp"
 #include "platform/identity/users.hpp"
 #include "platform/live.hpp"
+#include "platform/scratch/of_workloads.hpp"
+#include "platform/scratch/stock.hpp"
 #include "platform/site/machines.hpp"
 #include "platform/storage/archive.hpp"
 #include "platform/storage/mounts.hpp"
@@ -158,14 +160,33 @@ Result<> run_again(const Write& write, WorkloadId id, const Size& change) {
   const scheduler::Request request = TRY(sized(record.request, job.size, scheduler.site()));
   if (record.ended()) job.held_since.reset();
   job.cancelled_because.reset();
+  const bool needs_scratch = record.ended() && job.wish;
+  if (needs_scratch) {
+    if (TRY(awaiting_stage_out(write)).contains(id)) {
+      return fail(Fault::conflict,
+                  "its last results have not been staged out; see `tenure show {}`", id.value);
+    }
+    job.wish = TRY(granted(write, *job.wish));
+    job.scratch.reset();
+  }
   TRY(save_job(write, id, job));
   const Surroundings asked = TRY(surroundings_of(write, id));
   TRY(record.ended() ? reserve_storage(write, id, request, asked)
                      : check_storage(write, request, asked));
   TRY(forget_archiving(write, id));
-  if (TRY(is_held(write, id))) {
-    return save_record(write, {id, TRY(accepted(write, scheduler, request)), record.progress},
-                       is_simulated(*write.backend.inventory()));
+  if (needs_scratch || TRY(is_held(write, id))) {
+    scheduler::Workload held{id, TRY(accepted(write, scheduler, request)), record.progress};
+    if (needs_scratch) {
+      held.progress = {.submitted = write.now, .entered = write.now};
+      held.progress.attempt = record.progress.attempt;
+      held.progress.evictions = record.progress.evictions;
+    }
+    TRY(save_record(write, held, is_simulated(*write.backend.inventory())));
+    if (!needs_scratch) return {};
+    // It was held the first time too, so the hold's terms are there.
+    const WorkloadId hold = job.array ? job.array->id : id;
+    write.live.holds().look_at(hold);
+    return put_on_hold(write, id, hold);
   }
   return with_hint(
       record.ended() ? scheduler.rerun(record, request) : scheduler.restart(id, request), write,
@@ -197,6 +218,9 @@ Result<scheduler::Explanation> explain(const View& view, WorkloadId id) {
   std::string reason = fmt::format("It has ended ({})", to_word(workload.state));
   if (workload.exit_code) reason += fmt::format(", with exit code {}", *workload.exit_code);
   reason += workload.reason ? ". " + *workload.reason : ".";
+  if (workload.scratch && workload.scratch->status != workload.reason) {
+    reason += " " + workload.scratch->status;
+  }
   return scheduler::Explanation{.outlook = scheduler::Outlook::ended, .reason = reason};
 }
 

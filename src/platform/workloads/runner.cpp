@@ -6,6 +6,7 @@
 #include "platform/apps/apps.hpp"
 #include "platform/cluster/admissions.hpp"
 #include "platform/identity/users.hpp"
+#include "platform/scratch/of_workloads.hpp"
 #include "platform/site/applied.hpp"
 #include "platform/slurm/start.hpp"
 #include "platform/storage/mounts.hpp"
@@ -47,6 +48,7 @@ Result<backends::Launch> launch_of(const Transaction& transaction,
     launch.workers.push_back(
         {seat.node, seat.gpus, request.gpus, request.cpus, request.memory, request.gpu_memory});
   }
+  TRY(add_scratch_to(transaction, workload.id, launch));
   TRY(prepare_batch_launch(transaction, workload, launch));
   return launch;
 }

@@ -1,6 +1,7 @@
 #include "platform/workloads/table.hpp"
 
 #include "platform/clock.hpp"
+#include "platform/scratch/record.hpp"
 #include "platform/secrets/seal.hpp"
 #include "platform/storage/archive.hpp"
 #include "platform/storage/mounts.hpp"
@@ -90,6 +91,10 @@ Result<Workload> shown(const Transaction& transaction, const store::Row& row) {
   workload.volumes = TRY(mounts_of(transaction, record.id));
   if (has_ended(state) && request.kind == scheduler::Kind::job) {
     workload.archive = TRY(archiving_of(transaction, record.id));
+  }
+  if (job.scratch) {
+    workload.scratch =
+        TRY(platform::shown(transaction, TRY(find_scratch(transaction, *job.scratch))));
   }
   if (progress.phase == Phase::leaving) workload.notice = progress.notice;
   if (progress.phase == Phase::running) workload.reason = last.hindrance;

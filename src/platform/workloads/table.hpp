@@ -6,6 +6,7 @@
 #include "platform/records.hpp"
 #include "platform/workloads/submission.hpp"
 #include "platform/workloads/workload.hpp"
+#include "scratch/wish.hpp"
 
 namespace tenure::platform {
 
@@ -23,10 +24,12 @@ struct Job {
   std::optional<Judgement> length;
   std::optional<std::string> cancelled_because;  // if no person did that
   std::optional<std::string> image;
+  std::optional<scratch::Wish> wish;
+  std::optional<std::int64_t> scratch;  // the one that was made for its present run
 };
 BOOST_DESCRIBE_STRUCT(Job, (),
                       (command, size, named, script_name, notes, array, dependency, held_since,
-                       nature, length, cancelled_because, image))
+                       nature, length, cancelled_because, image, wish, scratch))
 
 struct WorkloadFilter : Page {
   std::optional<bool> all;  // ended workloads too

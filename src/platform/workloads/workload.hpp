@@ -5,6 +5,7 @@
 #include "backends/share_limit.hpp"
 #include "platform/batch/array_task.hpp"
 #include "platform/length/judgement.hpp"
+#include "platform/scratch/view.hpp"
 #include "platform/storage/of_workload.hpp"
 #include "scheduler/records.hpp"
 
@@ -89,10 +90,11 @@ struct Workload {
   std::vector<std::string> notes;  // on what its script asks for in vain
   std::optional<ArrayTask> array;
   std::optional<std::string> dependency;
-  bool held = false;  // it waits for other jobs, and is in no lane yet
+  bool held = false;  // it waits for other jobs or its scratch, and is in no lane yet
   std::optional<Judgement> length;
   std::optional<backends::ShareLimit> share_limit;  // of its last attempt
   std::optional<std::string> image;
+  std::optional<JobScratch> scratch;
 };
 BOOST_DESCRIBE_STRUCT(Workload, (),
                       (id, name, kind, state, command, user, project, group, pool, queue, tier,
@@ -100,6 +102,6 @@ BOOST_DESCRIBE_STRUCT(Workload, (),
                        time_limit, auto_queue, express, guaranteed, simulated, placement, address,
                        notice, attempts, evictions, exit_code, reason, submitted_at, started_at,
                        ended_at, script_name, notes, array, dependency, held, length, share_limit,
-                       volumes, archive, image))
+                       volumes, archive, image, scratch))
 
 }  // namespace tenure::platform

@@ -52,6 +52,25 @@ std::optional<std::string> Deployments::trouble_of(std::int64_t deployment) cons
   return found != troubles_.end() ? std::optional(found->second) : std::nullopt;
 }
 
+void Deployments::date(DeployedPod& pod) const {
+  const std::scoped_lock lock(mutex_);
+  const auto found = revisions_.find(pod.deployment);
+  if (found == revisions_.end()) return;
+  pod.revision = found->second.name;
+  pod.is_outdated = !found->second.patterns.contains(pod.pattern);
+}
+
+void Deployments::note_revision(const Deployed& deployment, const std::vector<Item>& items) {
+  Revision revision{deployment.revision};
+  for (const Item& item : items) {
+    if (const std::optional<std::string> pointer = item.pod_pointer()) {
+      revision.patterns.insert(annotation_of(at(item.object, *pointer), labels::pattern));
+    }
+  }
+  const std::scoped_lock lock(mutex_);
+  revisions_[deployment.id] = std::move(revision);
+}
+
 bool Deployments::keep(const std::vector<Deployed>& deployments) {
   // Not at the start, when another server may still have been writing it.
   if (!std::exchange(has_read_file_, true)) {
@@ -75,6 +94,9 @@ bool Deployments::keep(const std::vector<Deployed>& deployments) {
   if (std::erase_if(ledger_, is_deleted) != 0) std::ignore = save();
   const std::scoped_lock lock(mutex_);
   troubles_ = std::move(troubles);
+  std::erase_if(revisions_, [&](const auto& entry) {
+    return std::ranges::count(deployments, entry.first, &Deployed::id) == 0;
+  });
   return is_settled;
 }
 
@@ -86,7 +108,9 @@ Result<std::vector<Item>> Deployments::items_of(const Deployed& deployment) {
 Result<> Deployments::keep_one(const Deployed& deployment, std::set<std::string>& kept) {
   const std::string space = namespaces_.name_of(deployment.tenant.project);
   const std::vector<Item> items = TRY(items_of(deployment));
+  note_revision(deployment, items);
   for (const auto& [name, disk] : deployment.volumes) {
+    if (!disk.project.empty()) continue;  // it is made on the node of the first pod to be let in
     const Result<> provided = volumes_.provide(disk, space, "");
     if (!provided) return fail(Fault::unavailable, "volume {}: {}", name, provided.error().message);
   }

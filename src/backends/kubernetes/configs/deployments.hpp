@@ -15,6 +15,8 @@ class Deployments {
   // For any thread.
   [[nodiscard]] Result<> try_out(const Deployed& deployment);
   [[nodiscard]] std::optional<std::string> trouble_of(std::int64_t deployment) const;
+  // Says which revision the pod's deployment has, and whether it is of that.
+  void date(DeployedPod& pod) const;
 
   // For one thread. False if it should be called again soon.
   bool keep(const std::vector<Deployed>& deployments);
@@ -26,6 +28,12 @@ class Deployments {
   };
   BOOST_DESCRIBE_CLASS(Entry, (), (deployment, digest), (), ())
 
+  struct Revision {
+    std::string name;
+    std::set<std::string> patterns;
+  };
+
+  void note_revision(const Deployed& deployment, const std::vector<Item>& items);
   Result<std::vector<Item>> items_of(const Deployed& deployment);
   Result<> keep_one(const Deployed& deployment, std::set<std::string>& kept);
   Result<> keep_item(const Item& item, const std::string& path, std::int64_t deployment);
@@ -41,6 +49,7 @@ class Deployments {
   std::map<std::string, Time> checked_;  // likewise
   mutable std::mutex mutex_;
   std::map<std::int64_t, std::string> troubles_;
+  std::map<std::int64_t, Revision> revisions_;
 };
 
 }  // namespace tenure::backends::kubernetes

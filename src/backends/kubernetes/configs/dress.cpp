@@ -4,6 +4,7 @@
 #include "backends/kubernetes/device_claims.hpp"
 #include "backends/kubernetes/pod_parts.hpp"
 #include "backends/local/local.hpp"
+#include "base/base64.hpp"
 
 namespace tenure::backends::kubernetes {
 namespace {
@@ -42,7 +43,21 @@ Result<std::map<std::string, Disk>> name_volumes(Object& spec, const Deployed& d
   return disks;
 }
 
-void dress_container(Object& container, const std::map<std::string, Disk>& disks) {
+// The image has no entry for the account, and programs look here before they look for one.
+void name_user(Object& container, const Account& account) {
+  Array& variables = array_in(container, "env");
+  for (const auto& [name, value] : {std::pair<std::string, std::string>("USER", account.name),
+                                    {"LOGNAME", account.name},
+                                    {"HOME", "/tmp"}}) {
+    const auto sets_it = [&](const Json& one) { return text_at(one, "/name") == name; };
+    if (std::ranges::none_of(variables, sets_it))
+      variables.push_back(Object{{"name", name}, {"value", value}});
+  }
+}
+
+void dress_container(Object& container, const std::map<std::string, Disk>& disks,
+                     const Account& account) {
+  name_user(container, account);
   confine(container);
   hide_cards(container);
   fix_amounts(container);
@@ -58,6 +73,20 @@ void excuse_evictions(Object& job_spec) {
   const Object rule{{"action", "Ignore"},
                     {"onPodConditions", Array{Object{{"type", "DisruptionTarget"}}}}};
   job_spec.emplace("podFailurePolicy", Object{{"rules", Array{rule}}});
+}
+
+// Applying would never take away a key that had come through `stringData`.
+void encode_strings(Object& secret) {
+  const Json* strings = secret.if_contains("stringData");
+  const auto is_text = [](const auto& entry) { return entry.value().is_string(); };
+  if (strings == nullptr || !strings->is_object() ||
+      !std::ranges::all_of(strings->get_object(), is_text)) {
+    return;  // the API server says what is wrong with it
+  }
+  for (const auto& [key, text] : Object(strings->get_object())) {
+    object_in(secret, "data")[key] = to_base64(text.get_string());
+  }
+  secret.erase("stringData");
 }
 
 void add_labels(Object& holder, const Settings& settings, const Deployed& deployment) {
@@ -79,14 +108,18 @@ Result<> dress_pod(Object& pod, const Item& item, const Deployed& deployment,
   }
   Object& spec = object_in(pod, "spec");
   const std::map<std::string, Disk> disks = TRY(name_volumes(spec, deployment));
+  const Account account = TRY(account_named(deployment.identity, first_work_uid));
   for (const char* list : {"initContainers", "containers"}) {
-    for (Json& container : array_in(spec, list)) dress_container(container.as_object(), disks);
+    for (Json& container : array_in(spec, list))
+      dress_container(container.as_object(), disks, account);
   }
   if (claim) use_claim(spec, claim_name_of(*claim));
   spec["schedulingGates"] = Array{Object{{"name", admission_gate}}};
   for (const Json& secret : pull_secrets) array_in(spec, "imagePullSecrets").push_back(secret);
   add_site_terms(spec, settings);
-  run_as(spec, TRY(account_named(deployment.identity, first_work_uid)));
+  run_as(spec, account);
+  const std::string pattern = digest_of(write_json(pod) + deployment.terms);
+  object_in(object_in(pod, "metadata"), "annotations")[labels::pattern] = pattern;
   return {};
 }
 
@@ -106,6 +139,7 @@ Result<std::vector<Item>> dressed(const Deployed& deployment, const Settings& se
     Object& object = item.object.as_object();
     add_labels(object, settings, deployment);
     object_in(object, "metadata")["namespace"] = space;
+    if (item.kind.name == kinds::secret.name) encode_strings(object);
     if (item.kind.name == kinds::job.name) excuse_evictions(object_in(object, "spec"));
     if (const std::optional<std::string> pointer = item.pod_pointer()) {
       TRY(dress_pod(item.object.at_pointer(*pointer).as_object(), item, deployment, settings,

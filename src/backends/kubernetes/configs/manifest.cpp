@@ -73,6 +73,11 @@ Result<> check_by_kind(const Kind& kind, const Part& object) {
   }
   TRY((spec / "ttlSecondsAfterFinished")
           .forbid("Tenure makes again what is missing, so the Job would run for ever"));
+  if (kind.name == kinds::job.name) {
+    constexpr std::string_view why = "a Job with a selector of its own could take others' pods";
+    TRY((spec / "manualSelector").forbid(why, false));
+    TRY((spec / "selector").forbid(why));
+  }
   TRY((spec / "managedBy").forbid("a config's Jobs are run by Kubernetes' own controller"));
   for (const Part& count : {spec / "replicas", spec / "parallelism"}) {
     if (number_at(*count, "") <= most_replicas) continue;

@@ -50,6 +50,15 @@ Result<> Part::expect_keys() const {
   return refuse("this must have keys with values");
 }
 
+Result<> Part::expect_entries() const {
+  if (*this && !value_->is_array())
+    return refuse("this must be a list, with '- ' before each entry");
+  for (const Part& entry : items()) {
+    if (!entry.value_->is_object()) return entry.refuse("this must have keys with values");
+  }
+  return {};
+}
+
 Result<> check_not_reserved(const Part& name) {
   if (!name.text().starts_with(own_prefix)) return {};
   return name.refuse(fmt::format("names that begin with '{}' are kept for Tenure", own_prefix));

@@ -29,6 +29,8 @@ class Part {
   // Refuses it unless it has keys, or is not there; and then any key that is not among these words.
   [[nodiscard]] Result<> allow_only(std::string_view words, std::string_view why = {}) const;
   [[nodiscard]] Result<> expect_keys() const;
+  // Refuses it unless it is a list of entries with keys, or is not there.
+  [[nodiscard]] Result<> expect_entries() const;
 
  private:
   const Json* value_;

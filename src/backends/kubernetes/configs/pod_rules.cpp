@@ -46,6 +46,8 @@ Result<> check_resources(const Part& resources) {
       const Part written = list / key;
       const Result<Amount> amount = written ? parse(written.text()) : Amount{1};
       if (!amount) return written.refuse(amount.error().message);
+      if (written.text().contains(' '))
+        return written.refuse("Kubernetes takes no space in an amount");
       if (!*amount) return written.refuse("0 would mean no limit; leave it out for a default");
       return {};
     };
@@ -58,6 +60,9 @@ Result<> check_resources(const Part& resources) {
 Result<> check_variables(const Part& container) {
   for (const Part& variable : (container / "env").items()) {
     if ((variable / "name").text() == "NVIDIA_VISIBLE_DEVICES") return variable.refuse(by_slot);
+    if (const Part value = variable / "value"; value && !(*value).is_string()) {
+      return value.refuse("a variable's value is text, so put it in quotes");
+    }
     for (const char* source : {"secretKeyRef", "configMapKeyRef"}) {
       TRY(check_not_reserved(variable / "valueFrom" / source / "name"));
     }
@@ -104,6 +109,8 @@ Result<> check_container(const Part& container, const std::map<std::string, Ment
       "name image imagePullPolicy command args workingDir ports env envFrom resources "
       "restartPolicy volumeMounts livenessProbe readinessProbe startupProbe lifecycle "
       "terminationMessagePath terminationMessagePolicy securityContext stdin stdinOnce tty"));
+  for (const char* list : {"env", "envFrom", "ports", "volumeMounts"})
+    TRY((container / list).expect_entries());
   const Part image = container / "image";
   if (image.text().empty()) return container.refuse("a container needs an image");
   mention(manifest.images, {image.text(), image.line()});
@@ -164,6 +171,8 @@ Result<> check_pod(const Part& spec, Manifest& manifest) {
       "activeDeadlineSeconds hostname subdomain dnsPolicy dnsConfig hostAliases securityContext "
       "imagePullSecrets shareProcessNamespace enableServiceLinks automountServiceAccountToken "
       "hostNetwork hostPID hostIPC"));
+  for (const char* list : {"containers", "initContainers", "volumes", "imagePullSecrets"})
+    TRY((spec / list).expect_entries());
   TRY(check_security(spec / "securityContext"));
   for (const Part& secret : (spec / "imagePullSecrets").items()) {
     TRY(check_not_reserved(secret / "name"));

@@ -1,0 +1,230 @@
+#include <pwd.h>
+#include <sys/prctl.h>
+
+#include <csignal>
+#include <thread>
+
+#include <fcntl.h>
+#include "backends/local/system.hpp"
+#include "base/file.hpp"
+#include "base/nearest.hpp"
+#include "base/text.hpp"
+#include "cli/output.hpp"
+#include "cli/saved_login.hpp"
+#include "cli/scratch_text.hpp"
+#include "cli/subjects.hpp"
+#include "platform/scratch/of_slurm.hpp"
+#include "scratch/shell.hpp"
+
+namespace tenure::cli {
+namespace {
+
+using namespace std::chrono_literals;
+using platform::JobScratch;
+using scratch::Goal;
+using scratch::Phase;
+using Words = std::vector<std::string>;
+
+constexpr Bytes largest_script{std::int64_t{16} << 20};
+constexpr Bytes largest_token{4096};
+// slurmctld holds its locks while it waits for some hooks.
+constexpr std::chrono::seconds quick{5};
+
+// Only comments can matter, and what follows them may be large, or no text at all.
+Result<std::string> header_of(const std::string& file) {
+  const std::string script = TRY(read_file(file, largest_script));
+  std::string header;
+  for (const auto piece : std::views::split(script, '\n')) {
+    const std::string_view one(piece.begin(), piece.end());
+    if (!trimmed(one).empty() && !trimmed(one).starts_with('#')) break;
+    header += repaired_utf8(one) + '\n';
+  }
+  return header;
+}
+
+class Hooks {
+ public:
+  Hooks(Login login, Words words) : login_(std::move(login)), words_(std::move(words)) {}
+
+  Result<std::string> check() {
+    const platform::SlurmScript script{TRY(header_of(word(0)))};
+    const std::string reply = TRY(send_once({"POST", "/slurm/checks", to_json_text(script)}));
+    return TRY(read_reply<platform::SlurmCheck>(reply)).default_pool.value_or("");
+  }
+
+  Result<std::string> pools() { return send_once({"GET", "/slurm/pools"}); }
+
+  Result<std::string> setup() {
+    const passwd* entry = getpwuid(TRY(parse_integer(word(1))));
+    if (entry == nullptr) return fail(Fault::not_found, "no Unix account has the id {}", word(1));
+    const platform::SlurmSetup terms{
+        {TRY(header_of(word(3)))}, entry->pw_name, TRY(parse_integer(word(2)))};
+    TRY(insist({"PUT", path(), to_json_text(terms)}));
+    return "";
+  }
+
+  Result<std::string> data_in() { return succeeds_in(Phase::ready); }
+
+  // It asks no server, since Slurm could not start the job without an answer.
+  Result<std::string> paths() {
+    const std::string folder = platform::folder_of_slurm_job(TRY(parse_integer(word(0))));
+    return fmt::format("{}={}", scratch::path_variable, scratch::client_folder(folder));
+  }
+
+  Result<std::string> pre_run() {
+    const std::string list =
+        TRY(ask_slurm({"squeue", "--noheader", "--format=%N", "--jobs", word(0)}));
+    const std::string hosts =
+        TRY(ask_slurm({"sinfo", "--all", "--noheader", "--Node", "--format=%o", "--nodes",
+                       std::string(trimmed(list))}));
+    const std::vector<std::string_view> lines = split(hosts, '\n');
+    const std::set<std::string> nodes(lines.begin(), lines.end());
+    TRY(aim({Goal::run, {nodes.begin(), nodes.end()}}));
+    return succeeds_in(Phase::mounted);
+  }
+
+  Result<std::string> post_run() {
+    TRY(aim({Goal::prepare}));
+    TRY(await([](Phase phase) { return phase < Phase::mounting || phase > Phase::unmounting; }));
+    return "";
+  }
+
+  // Only a failure of this hook gets a reason into squeue.
+  Result<std::string> data_out() {
+    TRY(aim({Goal::finish}));
+    const JobScratch now = TRY(await([](Phase phase) { return phase >= Phase::kept; }));
+    if (now.phase != Phase::kept) return "";
+    end_job_after_retry(now.id);
+    return fail(Fault::refused, "{}", now.status);
+  }
+
+  // Slurm also tears down jobs that Tenure has never heard of.
+  Result<std::string> teardown() {
+    const Result<> aimed =
+        aim({.goal = word(1) == "true" ? Goal::discard : Goal::finish, .last = true});
+    if (!aimed && aimed.error().message.ends_with("has no scratch")) return "";
+    TRY(aimed);
+    TRY(await([](Phase phase) { return phase == Phase::destroyed; }));
+    return "";
+  }
+
+  Result<std::string> status() {
+    if (words_.empty()) {
+      return scratch_table(
+          TRY(read_reply<std::vector<JobScratch>>(TRY(send_once({"GET", "/slurm/jobs"})))));
+    }
+    if (word(0) == "disks") {
+      return topology_text(
+          TRY(read_reply<platform::Topology>(TRY(send_once({"GET", "/scratch"})))));
+    }
+    const bool retries = word(0) == "retry";
+    if (!parse_integer(word(retries ? 1 : 0))) {
+      return fail(Fault::invalid, "bbstat takes nothing, JOB, `retry JOB` or `disks`");
+    }
+    const Call call = retries ? Call{"POST", path(1) + "/retry"} : Call{"GET", path()};
+    return scratch_text(TRY(read_reply<JobScratch>(TRY(send_once(call)))));
+  }
+
+ private:
+  [[nodiscard]] std::string word(std::size_t index) const {
+    return index < words_.size() ? words_[index] : "";
+  }
+  [[nodiscard]] std::string path(std::size_t index = 0) const {
+    return path_of("slurm/jobs", word(index));
+  }
+
+  [[nodiscard]] Result<std::string> send_once(Call call) const {
+    call.patience = quick;
+    return send_to(login_, call);
+  }
+
+  // A job must not fail because Tenure is being restarted. Slurm keeps the time.
+  [[nodiscard]] Result<std::string> insist(const Call& call) const {
+    for (;; std::this_thread::sleep_for(250ms)) {
+      Result<std::string> reply = send_to(login_, call);
+      if (reply || reply.error().fault != Fault::unavailable) return reply;
+    }
+  }
+
+  [[nodiscard]] Result<> aim(const platform::SlurmGoal& goal) const {
+    TRY(insist({"PUT", path() + "/goal", to_json_text(goal)}));
+    return {};
+  }
+
+  static Result<std::string> ask_slurm(const Words& words) {
+    return scratch::Shell(-1, 1min).read(scratch::this_host, words);
+  }
+
+  [[nodiscard]] Result<JobScratch> await(bool (*is_reached)(Phase)) const {
+    for (auto pause = 20ms;; pause = std::min(pause * 5 / 4, 2000ms)) {
+      auto now = TRY(read_reply<JobScratch>(TRY(insist({"GET", path()}))));
+      if (is_reached(now.phase)) return now;
+      std::this_thread::sleep_for(pause);
+    }
+  }
+
+  // Slurm never runs the hook again, and would keep the job and count its disks for ever. The
+  // process that is left to wait must hold none of its pipes.
+  void end_job_after_retry(std::int64_t scratch) const {
+    if (fork() != 0) return;
+    setsid();
+    const Fd nothing(open("/dev/null", O_RDWR));
+    if (backends::start_afresh({*nothing, *nothing, *nothing})) {
+      const Result<JobScratch> now =
+          await([](Phase phase) { return phase < Phase::staging_out || phase > Phase::kept; });
+      if (now && now->id == scratch) std::ignore = ask_slurm({"scancel", "--hurry", word(0)});
+    }
+    _exit(0);
+  }
+
+  [[nodiscard]] Result<std::string> succeeds_in(Phase wanted) const {
+    const JobScratch now =
+        TRY(await(wanted == Phase::ready ? +[](Phase phase) { return phase >= Phase::ready; }
+                                         : +[](Phase phase) { return phase >= Phase::mounted; }));
+    if (now.phase == wanted) return "";
+    return fail(Fault::refused, "{}", now.status);
+  }
+
+  Login login_;
+  Words words_;
+};
+
+Result<std::string> run_hook(const Arguments& arguments) {
+  static const std::map<std::string_view, Result<std::string> (Hooks::*)()> hooks{
+      {"check", &Hooks::check},       {"pools", &Hooks::pools},
+      {"setup", &Hooks::setup},       {"data_in", &Hooks::data_in},
+      {"paths", &Hooks::paths},       {"pre_run", &Hooks::pre_run},
+      {"post_run", &Hooks::post_run}, {"data_out", &Hooks::data_out},
+      {"teardown", &Hooks::teardown}, {"status", &Hooks::status}};
+  Words words = arguments.all("HOOK");
+  const auto hook = hooks.find(words.at(0));
+  if (hook == hooks.end()) return fail(Fault::invalid, "there is no hook {}", in_quotes(words[0]));
+  words.erase(words.begin());
+  Login login = TRY(current_login());
+  if (const auto file = arguments.find("--token-file")) {
+    login.token = trimmed(TRY(read_file(*file, largest_token)));
+  }
+  return (Hooks(std::move(login), std::move(words)).*hook->second)();
+}
+
+// Lua 5.1 cannot see an exit status, so the last line says how it went.
+Result<int> hook(const Arguments& arguments) {
+  // One that outlived slurmctld could set up a job that the next slurmctld has torn down.
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  const Result<std::string> answer = run_hook(arguments);
+  fmt::print("{}\n{}\n", answer ? *answer : answer.error().message, answer ? "ok" : "failed");
+  return answer ? 0 : 1;
+}
+
+}  // namespace
+
+Command slurm_hook_command() {
+  return {"slurm hook",
+          "Do what one of Slurm's hooks asks; the shipped Lua scripts run this",
+          {{"--token-file FILE", "Take the API token from this file"},
+           {"HOOK...", "Its name and its arguments"}},
+          {"tenure slurm hook -- pools"},
+          hook};
+}
+
+}  // namespace tenure::cli

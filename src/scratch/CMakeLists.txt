@@ -1,0 +1,1 @@
+tenure_library(scratch PUBLIC backends base site PRIVATE Threads::Threads)

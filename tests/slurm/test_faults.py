@@ -1,0 +1,128 @@
+"""Kills, cancellations, restarts and hosts that are away. The fixture checks that nothing leaks."""
+
+import contextlib
+import os
+import re
+import signal
+
+import pytest
+from harness import eventually
+from lab import ADA
+from scripts import Errand
+
+TYPES = ["nfs", "lustre"]
+STEPS = ["checking", "creating", "staging_in", "mounting", "unmounting", "staging_out", "destroying", "erasing"]
+CHANGES = r": (zpool (create|destroy)|zfs create|mkfs|u?mount|chown|lctl|tee|wipefs --all|blkdiscard|.*(Add|Remove)Export|lsblk)"
+
+
+def holding(lab, job, phase):
+    return lab.commands.held(lambda _: job and lab.scratch_of(job[0])["phase"] == phase)
+
+
+@pytest.mark.parametrize("pool", TYPES)
+def test_tenure_is_killed_before_and_after_each_command_of_each_step(lab, slurm, pool):
+    errand, seen = Errand(pool, disks=2), set()
+
+    def kill_once(moment, command, step):
+        if not (change := re.search(CHANGES, command)):
+            return None
+        with lab.restarting:
+            (scratch,) = lab.server.request("GET", "/api/v1/slurm/jobs").json
+            point = (scratch["phase"], moment, change[1], "ost" in command)
+            if point in seen:
+                return None
+            seen.add(point)
+            with contextlib.suppress(ProcessLookupError):
+                os.kill(step, signal.SIGKILL)
+            lab.crash_server()
+            return False
+
+    lab.commands.heed = kill_once
+    job = slurm.submit(ADA, errand.script)
+    while slurm.state(job) != "COMPLETED":
+        kills = len(seen)
+        eventually(lambda: len(seen) > kills or slurm.state(job) == "COMPLETED", "the job to go on")
+    assert errand.has_delivered()
+    assert {point[:2] for point in seen} == {(step, moment) for step in STEPS for moment in ("before", "after")}
+    assert lab.scratch_of(job)["phase"] == "destroyed"
+
+
+@pytest.mark.parametrize("pool", TYPES)
+@pytest.mark.parametrize("phase", STEPS[:-1])
+def test_a_job_is_cancelled_in_each_step(lab, slurm, pool, phase):
+    errand, job = Errand(pool), []
+    with holding(lab, job, phase) as reached:
+        job.append(slurm.submit(ADA, errand.script, "--hold"))
+        slurm.ok(ADA, "scontrol", "release", *job)
+        eventually(reached.is_set, f"the step {phase}")
+        slurm.run(ADA, "scancel", *job)
+    lab.until_clean()
+    assert errand.has_delivered() == (STEPS.index(phase) > STEPS.index("mounting")) or phase == "mounting"
+    eventually(lambda: slurm.pool(pool)["UsedSpace"] == "0", "Slurm to count the disk as free")
+
+
+@pytest.mark.parametrize("pool", TYPES)
+def test_a_job_is_cancelled_while_it_waits_is_ready_or_runs(lab, slurm, pool):
+    runs, is_ready = Errand(pool, waits=True), Errand(pool)
+    running = slurm.submit(ADA, runs.script, "--nodes=2", "--exclusive")
+    eventually(runs.started.exists, "the job to run")
+    ready = slurm.submit(ADA, is_ready.script)
+    lab.reaches(ready, "ready")
+    environment = {"nfs": "files", "lustre": "fast"}[pool]
+    lab.server.ok("scratch", "stop", environment)
+    try:
+        waiting = slurm.submit(ADA, Errand(pool).script)
+        eventually(lambda: lab.scratch_of(waiting)["phase"] or "BurstBuffer" in slurm.show(waiting), "it to wait")
+        slurm.ok(ADA, "scancel", waiting, ready)
+        lab.reaches(ready, "destroyed")
+        slurm.ok(ADA, "scancel", running)
+        lab.until_clean()
+    finally:
+        lab.server.ok("scratch", "start", environment)
+    assert runs.has_delivered() and not is_ready.result.exists()
+
+
+@pytest.mark.parametrize("pool", TYPES)
+def test_slurmctld_is_restarted_while_a_job_stages_in_runs_and_stages_out(lab, slurm, pool):
+    errand, job = Errand(pool, waits=True), []
+    with holding(lab, job, "staging_in") as reached:
+        job.append(slurm.submit(ADA, errand.script, "--hold"))
+        slurm.ok(ADA, "scontrol", "release", *job)
+        eventually(reached.is_set, "the stage-in")
+        slurm.restart_controller()
+    eventually(errand.started.exists, "the job to run")
+    slurm.restart_controller()
+    with holding(lab, job, "staging_out") as reached:
+        errand.let_go()
+        eventually(reached.is_set, "the stage-out")
+        slurm.restart_controller()
+    slurm.reaches(*job, "COMPLETED")
+    assert errand.has_delivered()
+    lab.until_clean()
+
+
+def test_a_node_that_is_away_does_not_keep_the_results_from_coming_home(lab, slurm):
+    errand = Errand("nfs", waits=True)
+    job = slurm.submit(ADA, errand.script, "--nodelist=n2")
+    eventually(errand.started.exists, "the job to run")
+    lab.commands.heed = lambda _, command, __: not command.startswith("n2:")
+    errand.let_go()
+    slurm.reaches(job, "COMPLETED")
+    assert errand.has_delivered() and "A node may still have it mounted: on n2" in slurm.bbstat(job)
+    lab.hosts["n2"].sh(f"umount -l /run/tenure-scratch/slurm-{job}; rmdir /run/tenure-scratch/slurm-{job}")
+
+
+def test_a_server_that_is_away_is_tried_again_and_the_job_says_why(lab, slurm):
+    errand, tries = Errand("nfs"), []
+
+    def fail_twice(moment, command, _):
+        if moment == "before" and "zpool destroy" in command:
+            tries.append(command)
+            return len(tries) > 2
+        return None
+
+    lab.commands.heed = fail_twice
+    job = slurm.submit(ADA, errand.script)
+    eventually(lambda: "No route to host" in slurm.bbstat(), "the trouble")
+    assert errand.has_delivered() and sum(disk["state"] == "held" for disk in lab.disks("nfs")) == 1
+    assert "trouble" not in lab.reaches(job, "destroyed")
