@@ -1,21 +1,9 @@
 // The pages for Kubernetes, on a real cluster.
 
-import { ClusterServer } from "./harness/cluster.js";
+import { launched } from "./harness/launched.js";
 import { expect, phone, test as base } from "./harness/index.js";
 
-const test = base.extend({
-  cluster: [
-    async ({}, use, info) => {
-      const server = await ClusterServer.start();
-      if (server.obstacle && process.env.CI) throw new Error(server.obstacle);
-      info.skip(Boolean(server.obstacle), server.obstacle);
-      await use(server);
-      await server.remove();
-      if (info.errors.length > 0) await info.attach("server", { body: server.output });
-    },
-    { timeout: 120_000 },
-  ],
-});
+const test = base.extend({ cluster: launched("serve_cluster.py") });
 
 const web = (image, page, more = "") => `apiVersion: apps/v1
 kind: Deployment

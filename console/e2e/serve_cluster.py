@@ -4,7 +4,6 @@ It prints one line of JSON once the site is up. The cluster gets a network names
 since a browser drops its requests when an interface comes or goes.
 """
 
-import contextlib
 import ctypes
 import json
 import os
@@ -12,8 +11,9 @@ import socket
 import subprocess
 import sys
 import tempfile
-import threading
 from pathlib import Path
+
+from relay import in_thread, relay_all
 
 TESTS = Path(__file__).parents[2] / "tests"
 sys.path[:1] = [str(TESTS / folder) for folder in ("kubernetes", "e2e")]
@@ -37,35 +37,6 @@ def leave_network():
     if ctypes.CDLL(None, use_errno=True).unshare(CLONE_NEWNET) != 0:
         raise OSError(ctypes.get_errno(), "cannot make a network namespace")
     subprocess.run(["ip", "link", "set", "lo", "up"], check=True)
-
-
-def in_thread(function, *arguments):
-    thread = threading.Thread(target=function, args=arguments, daemon=True)
-    thread.start()
-    return thread
-
-
-def copy(source, sink):
-    with contextlib.suppress(OSError):
-        while data := source.recv(1 << 16):
-            sink.sendall(data)
-    with contextlib.suppress(OSError):
-        sink.shutdown(socket.SHUT_RDWR)
-
-
-def relay(client, address):
-    with client, contextlib.suppress(OSError), socket.create_connection(address) as server:
-        for end in client, server:
-            end.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        answers = in_thread(copy, server, client)
-        copy(client, server)
-        answers.join()
-
-
-def relay_all(listener):
-    """The listener is in the caller's namespace, and the server has the same address in ours."""
-    while True:
-        in_thread(relay, listener.accept()[0], listener.getsockname())
 
 
 def serve(port, folder):

@@ -3,11 +3,6 @@ import { useTranslation } from "react-i18next";
 import classes from "./Picture.module.css";
 import { type Disk, type Holder, holderStyle, markOf, nameOf, useJobName } from "./scratch";
 
-// Names under /dev/disk/by-id differ at their ends.
-const longestCaption = 8;
-const captionOf = (name: string) =>
-  name.length > longestCaption ? `…${name.slice(1 - longestCaption)}` : name;
-
 function KeptBadge() {
   return (
     <span className={classes.badge}>
@@ -50,7 +45,9 @@ export function DiskPicture({ disk, holder, faded, onOpen }: Props) {
         {disk.state === "refused" && <Ban size={16} />}
         {holder?.phase === "kept" && <KeptBadge />}
       </span>
-      {captionOf(nameOf(disk))}
+      <span className={classes.caption}>
+        <bdi>{nameOf(disk)}</bdi>
+      </span>
     </button>
   );
 }

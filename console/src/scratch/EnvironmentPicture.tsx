@@ -5,7 +5,7 @@ import { Network, Server } from "lucide-react";
 import { useTranslation } from "react-i18next";
 import { useFormat } from "@/format";
 import { useCan } from "@/session";
-import { Section, sentence, Tag } from "@/ui";
+import { Section, Tag } from "@/ui";
 import { DiskPicture } from "./DiskPicture";
 import { EnvironmentActions } from "./EnvironmentActions";
 import classes from "./Picture.module.css";
@@ -106,7 +106,7 @@ function ServerTile({ server, environment, holders, picked, onOpen }: Props & { 
         ))}
       {refused.map((disk) => (
         <p key={disk.path} className={classes.objection}>
-          <strong>{nameOf(disk)}</strong> {sentence(disk.objection ?? "")}
+          <strong>{nameOf(disk)}</strong>: {disk.objection}
         </p>
       ))}
     </div>

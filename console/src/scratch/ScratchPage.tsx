@@ -1,5 +1,6 @@
 import { Button, Stack } from "@mantine/core";
 import { DatabaseZap } from "lucide-react";
+import { useEffect, useRef } from "react";
 import { useTranslation } from "react-i18next";
 import { Link } from "react-router";
 import { type Schema, useGet } from "@/api";
@@ -41,11 +42,17 @@ function Site({ topology }: { topology: Schema<"Topology"> }) {
   const byId = new Map(holders.map((holder) => [holder.id, holder]));
   const picked = byId.get(Number(pick))?.id;
   const disk = environments.flatMap(disksOf).find((one) => keyOf(one) === opened);
+  const picture = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    if (picked === undefined) return;
+    const first = picture.current?.querySelector("[data-mark]:not([data-faded])");
+    first?.scrollIntoView({ block: "nearest" });
+  }, [picked]);
   return (
     <>
       {!enabled && <Notice tone="warning">{t("disabled")}</Notice>}
       <Columns>
-        <Stack>
+        <Stack ref={picture}>
           <Legend />
           {environments.map((environment) => (
             <EnvironmentPicture
