@@ -57,8 +57,9 @@ class Hooks {
   Result<std::string> setup() {
     const passwd* entry = getpwuid(TRY(parse_integer(word(1))));
     if (entry == nullptr) return fail(Fault::not_found, "no Unix account has the id {}", word(1));
-    const platform::SlurmSetup terms{
+    platform::SlurmSetup terms{
         {TRY(header_of(word(3)))}, entry->pw_name, TRY(parse_integer(word(2)))};
+    if (const auto task = from_squeue("%i"); task && task->contains('_')) terms.task = *task;
     TRY(insist({"PUT", path(), to_json_text(terms)}));
     return "";
   }
@@ -72,11 +73,9 @@ class Hooks {
   }
 
   Result<std::string> pre_run() {
-    const std::string list =
-        TRY(ask_slurm({"squeue", "--noheader", "--format=%N", "--jobs", word(0)}));
+    const std::string list = TRY(from_squeue("%N"));
     const std::string hosts =
-        TRY(ask_slurm({"sinfo", "--all", "--noheader", "--Node", "--format=%o", "--nodes",
-                       std::string(trimmed(list))}));
+        TRY(ask_slurm({"sinfo", "--all", "--noheader", "--Node", "--format=%o", "--nodes", list}));
     const std::vector<std::string_view> lines = split(hosts, '\n');
     const std::set<std::string> nodes(lines.begin(), lines.end());
     TRY(aim({Goal::run, {nodes.begin(), nodes.end()}}));
@@ -155,6 +154,17 @@ class Hooks {
     return scratch::Shell(-1, 1min).read(scratch::this_host, words);
   }
 
+  // An array's last task has the array's own id, which to Slurm's commands means all its tasks.
+  [[nodiscard]] Result<std::string> from_squeue(std::string_view field) const {
+    const std::string rows =
+        TRY(ask_slurm({"squeue", "--noheader", "--states=all", fmt::format("--format=%A {}", field),
+                       "--jobs", word(0)}));
+    for (const std::string_view row : split(rows, '\n')) {
+      if (row.starts_with(word(0) + " ")) return std::string(row.substr(word(0).size() + 1));
+    }
+    return fail(Fault::not_found, "squeue does not show job {}", word(0));
+  }
+
   [[nodiscard]] Result<JobScratch> await(bool (*is_reached)(Phase)) const {
     for (auto pause = 20ms;; pause = std::min(pause * 5 / 4, 2000ms)) {
       auto now = TRY(read_reply<JobScratch>(TRY(insist({"GET", path()}))));
@@ -172,7 +182,8 @@ class Hooks {
     if (backends::start_afresh({*nothing, *nothing, *nothing})) {
       const Result<JobScratch> now =
           await([](Phase phase) { return phase < Phase::staging_out || phase > Phase::kept; });
-      if (now && now->id == scratch) std::ignore = ask_slurm({"scancel", "--hurry", word(0)});
+      const Result<std::string> job = from_squeue("%i");
+      if (now && now->id == scratch && job) std::ignore = ask_slurm({"scancel", "--hurry", *job});
     }
     _exit(0);
   }

@@ -23,7 +23,7 @@ Result<std::string> address_towards(const Shell& shell, const std::string& clien
   const std::string route =
       TRY(shell.read(client, {"ip", "-json", "route", "get", found.substr(0, found.find(' '))}));
   const auto routes = TRY(from_json_text<std::vector<Route>>(route, as_stored));
-  const std::string address = routes.empty() ? "" : routes.front().prefsrc;
+  std::string address = routes.empty() ? "" : routes.front().prefsrc;
   TRY(site::check_host(address));
   return address;
 }

@@ -64,7 +64,7 @@ class Campus(Server):
             "namespace": site,
             "image": "localhost/tenure:test",
             "porter_nodes": {"kubernetes.io/hostname": "real"},
-            "patience": {"trouble": "8s", "node": "1s"},
+            "patience": {"trouble": "20s", "node": "1s"},  # a kubelet retries within 15 s
         }
         self.settings.write_text(json.dumps(usual | settings))
         programs = ["--workspace-programs", os.environ.get("TENURE_PROGRAMS", folder)]

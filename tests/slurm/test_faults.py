@@ -39,12 +39,17 @@ def test_tenure_is_killed_before_and_after_each_command_of_each_step(lab, slurm,
 
     lab.commands.heed = kill_once
     job = slurm.submit(ADA, errand.script)
-    while slurm.state(job) != "COMPLETED":
+
+    def is_destroyed():
+        with lab.restarting:
+            return lab.scratch_of(job)["phase"] == "destroyed"
+
+    while not is_destroyed():
         kills = len(seen)
-        eventually(lambda: len(seen) > kills or slurm.state(job) == "COMPLETED", "the job to go on")
+        eventually(lambda: len(seen) > kills or is_destroyed(), "the job to go on")
+    slurm.reaches(job, "COMPLETED")
     assert errand.has_delivered()
     assert {point[:2] for point in seen} == {(step, moment) for step in STEPS for moment in ("before", "after")}
-    assert lab.scratch_of(job)["phase"] == "destroyed"
 
 
 @pytest.mark.parametrize("pool", TYPES)
@@ -57,7 +62,7 @@ def test_a_job_is_cancelled_in_each_step(lab, slurm, pool, phase):
         eventually(reached.is_set, f"the step {phase}")
         slurm.run(ADA, "scancel", *job)
     lab.until_clean()
-    assert errand.has_delivered() == (STEPS.index(phase) > STEPS.index("mounting")) or phase == "mounting"
+    assert errand.has_delivered() == errand.started.exists() == (STEPS.index(phase) > STEPS.index("mounting"))
     eventually(lambda: slurm.pool(pool)["UsedSpace"] == "0", "Slurm to count the disk as free")
 
 
@@ -82,23 +87,43 @@ def test_a_job_is_cancelled_while_it_waits_is_ready_or_runs(lab, slurm, pool):
     assert runs.has_delivered() and not is_ready.result.exists()
 
 
-@pytest.mark.parametrize("pool", TYPES)
-def test_slurmctld_is_restarted_while_a_job_stages_in_runs_and_stages_out(lab, slurm, pool):
-    errand, job = Errand(pool, waits=True), []
-    with holding(lab, job, "staging_in") as reached:
-        job.append(slurm.submit(ADA, errand.script, "--hold"))
-        slurm.ok(ADA, "scontrol", "release", *job)
-        eventually(reached.is_set, "the stage-in")
+def test_slurmctld_is_restarted_while_jobs_of_both_types_are_in_each_stage(lab, slurm):
+    """All in one restart, since Slurm takes up its burst buffers only half a minute after it."""
+    stages = ["kept", "mounted", "staging_out", "staging_in"]
+    errands = {(stage, pool): Errand(pool, waits=stage == "mounted") for stage in stages for pool in TYPES}
+    jobs = {}
+
+    def is_to_pause(command):
+        paused = [lab.scratch_of(job) | {"stage": stage} for (stage, _), job in list(jobs.items())]
+        return any(one["phase"] == one["stage"] and one["name"] in command for one in paused)
+
+    with lab.commands.held(is_to_pause):
+        for (stage, pool), errand in errands.items():
+            if stage == "kept":
+                errand.result.parent.mkdir()  # root's
+            jobs[stage, pool] = slurm.submit(ADA, errand.script, "--hold")
+            slurm.ok(ADA, "scontrol", "release", jobs[stage, pool])
+        for (stage, pool), job in jobs.items():
+            lab.reaches(job, stage)
+        eventually(lambda: all(errands["mounted", pool].started.exists() for pool in TYPES), "two to run")
+        first = lab.scratch_of(jobs["staging_in", "nfs"])["id"]
         slurm.restart_controller()
-    eventually(errand.started.exists, "the job to run")
-    slurm.restart_controller()
-    with holding(lab, job, "staging_out") as reached:
-        errand.let_go()
-        eventually(reached.is_set, "the stage-out")
-        slurm.restart_controller()
-    slurm.reaches(*job, "COMPLETED")
-    assert errand.has_delivered()
+
+    # Slurm tears down those that have not run, and puts them off for a minute.
+    for pool in TYPES:
+        errands["mounted", pool].let_go()
+        eventually(lambda: lab.scratch_of(jobs["staging_in", pool])["phase"] == "destroyed", "the teardown")
+        slurm.ok(None, "scontrol", "update", f"JobId={jobs['staging_in', pool]}", "StartTime=now")
+    for pool in TYPES:
+        assert lab.scratch_of(jobs["kept", pool])["phase"] == "kept"
+        os.chown(errands["kept", pool].result.parent, ADA.uid, ADA.uid)
+        slurm.bbstat("retry", jobs["kept", pool])
+    for key, job in jobs.items():
+        slurm.reaches(job, "COMPLETED")
+        assert errands[key].has_delivered()
+    assert lab.scratch_of(jobs["staging_in", "nfs"])["id"] > first
     lab.until_clean()
+    eventually(lambda: {slurm.pool(pool)["UsedSpace"] for pool in TYPES} == {"0"}, "Slurm to count none")
 
 
 def test_a_node_that_is_away_does_not_keep_the_results_from_coming_home(lab, slurm):

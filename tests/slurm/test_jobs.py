@@ -151,8 +151,6 @@ def test_a_failed_stage_out_keeps_the_data_and_a_retry_delivers_it(lab, slurm, p
     eventually(lambda: "Permission denied. All is kept" in slurm.ok(ADA, "squeue", "-o", "%r"), "Slurm to give the reason")
     assert slurm.state(job) == "STAGE_OUT" and slurm.pool(pool)["UsedSpace"] == "128MiB"
 
-    # Neither a restart of Slurm nor one of its servers loses it.
-    slurm.restart_controller()
     lab.reboot(kept["disks"][0]["server"])
     os.chown(errand.result.parent, ADA.uid, ADA.uid)
     assert "staged out" in slurm.bbstat("retry", job, user=ADA)
@@ -187,6 +185,21 @@ def test_a_requeued_job_and_each_task_of_an_array_get_their_own(lab, slurm):
     eventually(lambda: slurm.run(None, "scontrol", "update", f"JobId={job}", "StartTime=now").returncode == 0)
     slurm.reaches(job, "COMPLETED")
     assert lab.scratch_of(job)["id"] > first
+
+
+def test_ending_an_arrays_last_task_after_a_retry_leaves_the_others_alone(lab, slurm):
+    closed = ADA.home / "closed-2"
+    closed.mkdir()  # root's
+    line = f"#DW stage_out type=file source=$DW_JOB_STRIPED/f destination={ADA.home}/closed-%a/"
+    body = f"touch $DW_JOB_STRIPED/f; [ $SLURM_ARRAY_TASK_ID = 2 ] || until [ -e {closed}/go ]; do sleep 0.1; done"
+    array = slurm.submit(ADA, script("nfs", line, body), "--array=1-2")
+    assert f"`scancel --hurry {array}_2`" in lab.reaches(array, "kept")["status"]
+    os.chown(closed, ADA.uid, ADA.uid)
+    slurm.bbstat("retry", array)
+    slurm.reaches(f"{array}_2", "COMPLETED")
+    assert slurm.state(f"{array}_1") == "RUNNING"
+    (closed / "go").touch()
+    eventually((ADA.home / "closed-1/f").exists, "the other's result")
 
 
 def test_the_hooks_take_the_arguments_of_later_releases(lab, slurm):

@@ -63,7 +63,8 @@ def test_a_job_keeps_its_scratch_across_an_eviction_and_a_reboot_and_a_rerun_has
 
     server.stop()
     name = evicted["scratch"]["name"]
-    lab.head.sh(f"umount /run/tenure-scratch/job-{job}; rmdir /run/tenure-scratch/job-{job}")
+    for folder in f"/run/tenure-scratch/job-{job}", f"/srv/tenure/{name}":
+        lab.head.sh(f"umount {folder}; rmdir {folder}")
     eventually(lambda: lab.head.run("zpool", "export", "-f", name).returncode == 0, "the pool to go")
     lab.start_server()
     server.ok("cancel", owner)

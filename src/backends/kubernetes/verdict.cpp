@@ -51,7 +51,8 @@ Outcome outcome_of(const Pod& pod, const Container& container, const Exit& exit,
   Outcome outcome = was_killed                              ? killed_after_grace()
                     : exit.message.contains(said_signalled) ? ended_by(exit.code - 128)
                                                             : exited_with(exit.code);
-  outcome.noticed = was_killed || (is_mute && exit.code == told_code) || (pod.deployed ? was_told : exit.message.contains(said_noticed));
+  outcome.noticed = was_killed || (is_mute && exit.code == told_code) ||
+                    (pod.deployed ? was_told : exit.message.contains(said_noticed));
   return outcome;
 }
 

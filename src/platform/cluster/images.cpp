@@ -23,7 +23,7 @@ Result<std::optional<std::string>> image_for(const Transaction& transaction,
                 "images need Kubernetes, and this site runs on one machine, with its programs");
   }
   const site::Images images = TRY(image_settings(transaction));
-  const std::optional<std::string> image = asked.image ? asked.image : images.default_;
+  std::optional<std::string> image = asked.image ? asked.image : images.default_;
   if (!image) {
     return fail(Fault::refused,
                 "name an image to run in, with --image. An admin can give the site a default, as "

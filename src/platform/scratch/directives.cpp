@@ -117,7 +117,7 @@ Result<scratch::Transfer> read_transfer(std::span<const std::string> words, bool
   }
   const std::string_view outer = is_inward ? "source" : "destination";
   const std::string_view inner = is_inward ? "destination" : "source";
-  const scratch::Transfer transfer{
+  scratch::Transfer transfer{
       TRY(outside_path(outer, TRY(required(options, outer, "/home/%u/data")))),
       TRY(inside_path(inner, TRY(required(options, inner, "$DW_JOB_STRIPED/data")))),
       type == "directory"};

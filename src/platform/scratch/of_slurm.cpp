@@ -74,6 +74,7 @@ Result<ScratchRecord> set_up_slurm_job(const Write& write, std::int64_t job,
   }
   ScratchRecord record =
       TRY(add_scratch(write, {.slurm_job = job,
+                              .slurm_task = setup.task,
                               .user = TRY(user_linked_to(write, setup.account)),
                               .owner = {.account = setup.account, .gid = setup.gid},
                               .wish = *wish,

@@ -39,8 +39,9 @@ Result<SlurmPools> slurm_pools(const Read& read);
 struct SlurmSetup : SlurmScript {
   std::string account;
   std::int64_t gid = 0;
+  std::optional<std::string> task;  // as in `16_2`, if it is one of an array
 };
-BOOST_DESCRIBE_STRUCT(SlurmSetup, (SlurmScript), (account, gid))
+BOOST_DESCRIBE_STRUCT(SlurmSetup, (SlurmScript), (account, gid, task))
 
 Result<ScratchRecord> set_up_slurm_job(const Write& write, std::int64_t job,
                                        const SlurmSetup& setup);

@@ -11,6 +11,7 @@ struct ScratchRecord {
   std::int64_t id = 0;
   std::optional<WorkloadId> workload;
   std::optional<std::int64_t> slurm_job;
+  std::optional<std::string> slurm_task;
   std::string user;  // empty if none is linked to a Slurm job's account
   scratch::Owner owner;
   scratch::Wish wish;  // with its pool
@@ -32,9 +33,9 @@ struct ScratchRecord {
   [[nodiscard]] std::string job_folder() const;
 };
 BOOST_DESCRIBE_STRUCT(ScratchRecord, (),
-                      (id, workload, slurm_job, user, owner, wish, life, layout, clients,
-                       earlier_attempts, counted_by_slurm, stage_in, stage_out, trouble, failure,
-                       notes, asked_at, ended_at))
+                      (id, workload, slurm_job, slurm_task, user, owner, wish, life, layout,
+                       clients, earlier_attempts, counted_by_slurm, stage_in, stage_out, trouble,
+                       failure, notes, asked_at, ended_at))
 
 // The name under which a Slurm job's nodes mount it.
 inline std::string folder_of_slurm_job(std::int64_t job) { return fmt::format("slurm-{}", job); }

@@ -40,8 +40,9 @@ std::string so_far(const std::optional<scratch::StagingProgress>& progress) {
 
 std::string what_to_do(const ScratchRecord& record) {
   if (record.slurm_job) {
-    return fmt::format("`scontrol show bbstat retry {0}`, or give it up with `scancel --hurry {0}`",
-                       *record.slurm_job);
+    return fmt::format("`scontrol show bbstat retry {0}`, or give it up with `scancel --hurry {1}`",
+                       *record.slurm_job,
+                       record.slurm_task.value_or(std::to_string(*record.slurm_job)));
   }
   return fmt::format("`tenure scratch retry {0}`, or give it up with `tenure scratch release {0}`",
                      record.id);

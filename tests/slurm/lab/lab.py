@@ -184,6 +184,8 @@ class Lab:
 
     def clear(self):
         self.commands.reset()
+        if self.server.process.poll() is not None:
+            self.start_server()
         self.slurm.cancel_all()
         for workload in self.server.json("list"):
             self.server.run("cancel", workload["id"])
