@@ -24,7 +24,7 @@ test("pages reconnect by themselves after a restart", async ({ serve, enter, tol
   await expect(page.getByText("Reconnecting…")).toBeHidden();
   await expect(heading(wanderer)).toHaveText("Workloads");
   await server.api("PATCH", "/users/ada", { email: "ada@example.edu" });
-  await expect(page.getByText("ada@example.edu")).toBeVisible();
+  await expect(page.getByText("ada@example.edu", { exact: true })).toBeVisible();
   await expect(page.getByRole("textbox", { name: "Name" })).toHaveValue("half typed");
 });
 

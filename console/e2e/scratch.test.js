@@ -20,8 +20,8 @@ const scriptOf = (pool, disks, ...lines) =>
   );
 
 /** A job whose result cannot be staged out, since its folder is root's. */
-async function submitDoomed(lab, pool) {
-  const folder = `${lab.home}/${pool}`;
+async function submitDoomed(lab, pool, name = pool) {
+  const folder = `${lab.home}/${name}`;
   await lab.sh(`mkdir ${folder}`);
   const script = scriptOf(
     pool,
@@ -101,7 +101,7 @@ END`);
   await link(bob, "Scratch").click();
   await expect(card(bob, `Job #${lost.id}`)).toContainText("Permission denied");
   await expect(card(bob, "Slurm job 1").getByRole("link")).toHaveCount(0);
-  await expect(bob.getByRole("button", { name: /^(Stop|Release|Retry)/ })).toHaveCount(0);
+  await expect(bob.getByRole("button", { name: /^(Stop|Release|Retry|Salvage)/ })).toHaveCount(0);
   await audit(bob);
   await bob.close();
 
@@ -124,6 +124,19 @@ END`);
   await expect(dialog(ada)).toContainText("lost for good");
   await button(dialog(ada), "Release and lose the data").click();
   await expect(ada.getByText("ada released its scratch")).toBeVisible();
+
+  const strayed = await submitDoomed(lab, "local", "strayed");
+  await ada.goto(`/workloads/${strayed.id}`);
+  await button(ada, "Salvage").click();
+  const folder = dialog(ada).getByRole("textbox", { name: "Folder" });
+  await folder.fill("rescued");
+  await folder.press("Enter");
+  await expect(folder).toHaveAttribute("aria-invalid", "true");
+  await audit(ada);
+  await folder.fill(`${saved.folder}/rescued`);
+  await button(dialog(ada), "Copy everything").click();
+  await expect(ada.getByText("Its scratch has been destroyed.", { exact: true })).toBeVisible();
+  expect(await lab.sh(`cat ${saved.folder}/rescued/data`)).toBe("precious");
 
   await expect(admin.getByRole("article")).toHaveCount(1);
   await admin.getByRole("switch", { name: "Destroyed too" }).click();

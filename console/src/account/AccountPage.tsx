@@ -14,6 +14,7 @@ import { call } from "@/api";
 import { NewPassword, sameTwice } from "@/entry/NewPassword";
 import { useFormat } from "@/format";
 import { LanguageSelect } from "@/i18n/LanguageSelect";
+import { MailSettings } from "@/notifications/MailSettings";
 import { useMe } from "@/session";
 import { Facts, FormDialog, Page, Section, useApiForm, useWords } from "@/ui";
 import { TokenList } from "./TokenList";
@@ -101,6 +102,7 @@ export default function AccountPage() {
         <Profile />
         <Preferences />
       </SimpleGrid>
+      <MailSettings />
       <TokenList user={useMe().name} />
     </Page>
   );

@@ -14,6 +14,7 @@ export default [
     page("pools/:pool", () => import("./pools/PoolPage")),
     page("nodes", () => import("./nodes/NodesPage")),
     page("budgets", () => import("./budgets/BudgetsPage")),
+    page("review", () => import("./review/ReviewPage")),
     page("plans", () => import("./plans/PlansPage")),
     page("plans/:plan", () => import("./plans/PlanPage")),
     page("queues", () => import("./queues/QueuesPage")),
@@ -22,5 +23,6 @@ export default [
     page("cluster", () => import("./site/ClusterPage")),
     page("network", () => import("./site/NetworkPage")),
     page("storage", () => import("./site/StoragePage")),
+    page("webhooks", () => import("./webhooks/WebhooksPage")),
   ]),
 ];

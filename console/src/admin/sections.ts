@@ -16,6 +16,7 @@ const sections = {
     pools: ["pools.manage", overseer],
     nodes: ["nodes.manage", overseer],
     budgets: ["groups.manage", overseer],
+    review: ["review.read"],
     plans: ["plans.manage", overseer],
     queues: ["queues.manage", overseer],
   },
@@ -25,6 +26,7 @@ const sections = {
     cluster: ["site.manage", "nodes.manage", overseer],
     network: ["network.read"],
     storage: ["storage.manage", overseer],
+    webhooks: ["webhooks.manage"],
   },
 };
 

@@ -5,10 +5,11 @@ import type { Query } from "@tanstack/react-query";
 import { createContext, useEffect, useState } from "react";
 import { queryClient, sessionKey } from "./cache";
 
-// The scheduler changes these many times a minute, and nothing that `settled` matches.
-const busySubjects = ["workloads", "loans", "scratch", "audit"];
+// The scheduler changes these many times a minute. What `settled` matches is not fetched for them: it
+// is unchanged, or follows a clock or a subject of its own.
+const busySubjects = ["workloads", "loans", "scratch", "audit", "notifications"];
 const settled =
-  /^(session|has-scratch|\/api\/v1\/(me\/permissions|sign-in|cluster|settings|users|plans|pools|queues|policy|grants))/;
+  /^(session|has-scratch|\/api\/v1\/(me\/permissions|sign-in|cluster|settings|users|plans|pools|queues|policy|grants|review|usage|allowances|notifications))/;
 
 function isBusyWork(subjects: string[]) {
   // An environment that comes or goes is audited, and a job's progress is not.
@@ -31,7 +32,9 @@ async function refetch(extent: "busy" | "all") {
   refetching = true;
   while (owed) {
     const round: typeof owed = owed;
-    const predicate = (query: Query) => round === "all" || !settled.test(String(query.queryKey[0]));
+    // Marking a static query would fetch nothing, but would restart its clock.
+    const predicate = (query: Query) =>
+      !query.isStatic() && (round === "all" || !settled.test(String(query.queryKey[0])));
     // A first fetch is joined, not repeated, and it may have been answered before the change.
     const joins = queryClient.isFetching({ predicate: (query) => query.state.data === undefined });
     owed = joins ? round : undefined;
@@ -71,6 +74,9 @@ function listen(setConnected: (connected: boolean) => void) {
     source.addEventListener("change", (event) => {
       heard();
       const { subjects } = JSON.parse(event.data) as { subjects: string[] };
+      if (subjects.includes("notifications")) {
+        void queryClient.invalidateQueries({ queryKey: ["/api/v1/notifications"] });
+      }
       void refetch(isBusyWork(subjects) ? "busy" : "all");
     });
   }

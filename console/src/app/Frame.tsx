@@ -9,6 +9,7 @@ import {
   useNavigation,
 } from "react-router";
 import { Connected, useLiveUpdates } from "@/api/events";
+import { Bell } from "@/notifications/Bell";
 import { Me, useSession } from "@/session";
 import { ConfirmProvider, Loaded, Loading, useWords } from "@/ui";
 import { Banners } from "./Banners";
@@ -43,6 +44,7 @@ function Layout() {
           <Link to="/">
             <Brand />
           </Link>
+          <Bell />
           <Burger
             hiddenFrom="md"
             size="sm"

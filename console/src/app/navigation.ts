@@ -1,6 +1,7 @@
 import {
   AppWindow,
   ArrowLeftRight,
+  ChartColumn,
   DatabaseZap,
   FolderTree,
   Globe,
@@ -31,6 +32,7 @@ export const navigation = [
       { to: "/occupancy", label: "occupancy", icon: Grid3x3 },
       { to: "/queue", label: "queue", icon: ListOrdered },
       { to: "/loans", label: "loans", icon: ArrowLeftRight },
+      { to: "/usage", label: "usage", icon: ChartColumn },
       { to: "/scratch", label: "scratch", icon: DatabaseZap },
     ],
   },
@@ -55,8 +57,10 @@ export const adminPermissions = [
   "pools.manage",
   "queues.manage",
   "requests.decide",
+  "review.read",
   "site.export",
   "site.manage",
   "users.manage",
   "users.read",
+  "webhooks.manage",
 ];

@@ -13,6 +13,10 @@ const timeUnits = [
   ["second", 1],
 ] as const;
 
+const monthAndDay = { month: "short", day: "numeric" } as const;
+
+const isToday = (date: Date) => date.toDateString() === new Date().toDateString();
+
 /** Intl's formatters are slow to make, and a page uses few of them. */
 function once<Made>(make: () => Made): () => Made {
   let made: Made | undefined;
@@ -34,14 +38,34 @@ function formatsFor(language: string, t: TFunction) {
   const rounded = numbers({ maximumFractionDigits: 1 });
   const relative = once(() => new Intl.RelativeTimeFormat(locale, { style: "short" }));
   const list = once(() => new Intl.ListFormat(locale));
+  const hours = once(() => new Intl.DateTimeFormat(locale, { timeStyle: "short" }));
+  const days = once(
+    () => new Intl.DateTimeFormat(locale, { ...monthAndDay, hour: "numeric", minute: "2-digit" }),
+  );
   const spans = timeUnits.map(([unit, seconds]) => ({
     seconds,
     format: numbers({ style: "unit", unit }),
   }));
 
+  /** The two largest units: "1 hr 30 min". */
+  function duration(seconds: number): string {
+    let left = Math.max(0, Math.round(seconds));
+    const largest = spans.findIndex((span) => span.seconds <= Math.max(left, 1));
+    const parts = spans.slice(largest, largest + 2).flatMap((span, index) => {
+      const count = Math.floor(left / span.seconds);
+      left %= span.seconds;
+      return count > 0 || index === 0 ? [span.format(count)] : [];
+    });
+    return parts.join(" ");
+  }
+
   return {
     number: decimal,
+    rounded,
+    /** A site's prices have no currency. */
+    cost: numbers({ minimumFractionDigits: 2, maximumFractionDigits: 2 }),
     percent: numbers({ style: "percent" }),
+    finePercent: numbers({ style: "percent", maximumFractionDigits: 1 }),
     list: (items: string[]) => list().format(items),
     gpus: (count: number) => t("units.gpus", { count, amount: decimal(count) }),
     cpus: (count: number) => t("units.cpus", { count, amount: decimal(count) }),
@@ -49,6 +73,16 @@ function formatsFor(language: string, t: TFunction) {
     date: clock({ dateStyle: "medium" }),
     dateTime: clock({ dateStyle: "medium", timeStyle: "short" }),
     exact: clock({ dateStyle: "medium", timeStyle: "medium" }),
+    // Usage and terms go by days in UTC.
+    utcDate: clock({ dateStyle: "medium", timeZone: "UTC" }),
+    utcDay: clock({ ...monthAndDay, timeZone: "UTC" }),
+    utcMonth: clock({ year: "numeric", month: "short", timeZone: "UTC" }),
+
+    /** A time or a range of times, with the day unless that is today. */
+    near(from: Moment, until = from): string {
+      const [first, last] = [new Date(from), new Date(until)];
+      return (isToday(first) && isToday(last) ? hours : days)().formatRange(first, last);
+    },
 
     bytes(count: number): string {
       const units = t("units.bytes").split(" ");
@@ -56,17 +90,10 @@ function formatsFor(language: string, t: TFunction) {
       return `${rounded(count / 1024 ** power)} ${units[power]}`;
     },
 
-    /** The two largest units: "1 hr 30 min". */
-    duration(seconds: number): string {
-      let left = Math.max(0, Math.round(seconds));
-      const largest = spans.findIndex((span) => span.seconds <= Math.max(left, 1));
-      const parts = spans.slice(largest, largest + 2).flatMap((span, index) => {
-        const count = Math.floor(left / span.seconds);
-        left %= span.seconds;
-        return count > 0 || index === 0 ? [span.format(count)] : [];
-      });
-      return parts.join(" ");
-    },
+    duration,
+    /** For a mean, whose seconds matter only if it is short. */
+    roughDuration: (seconds: number) =>
+      duration(seconds < 300 ? seconds : Math.round(seconds / 60) * 60),
 
     relative(moment: Moment, now = Date.now()): string {
       const seconds = (new Date(moment).getTime() - now) / 1000;

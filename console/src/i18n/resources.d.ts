@@ -16,6 +16,7 @@ declare module "i18next" {
       launch: typeof import("../launch/locales/en.json");
       loans: typeof import("../loans/locales/en.json");
       members: typeof import("../members/locales/en.json");
+      notifications: typeof import("../notifications/locales/en.json");
       occupancy: typeof import("../occupancy/locales/en.json");
       projects: typeof import("../projects/locales/en.json");
       queue: typeof import("../queue/locales/en.json");
@@ -24,6 +25,7 @@ declare module "i18next" {
       secrets: typeof import("../secrets/locales/en.json");
       services: typeof import("../services/locales/en.json");
       setup: typeof import("../setup/locales/en.json");
+      usage: typeof import("../usage/locales/en.json");
       volumes: typeof import("../volumes/locales/en.json");
       workloads: typeof import("../workloads/locales/en.json");
       workspaces: typeof import("../workspaces/locales/en.json");

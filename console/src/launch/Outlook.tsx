@@ -16,6 +16,7 @@ import {
 } from "lucide-react";
 import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
+import { LikelyStart } from "@/queue/LikelyStart";
 import { Notice, sentence } from "@/ui";
 import { ScriptNotes, Verdict } from "@/workloads/parts";
 import { Suggestions } from "@/workloads/Suggestions";
@@ -91,6 +92,7 @@ export function Outlook({ launch, refusal }: { launch: Launch; refusal: string |
   return (
     <Verdict {...heading}>
       <Stack gap="sm">
+        {hopeful && shown.start && <LikelyStart start={shown.start} />}
         {hopeful && <Safety launch={launch} />}
         {hopeful && shown.length && (
           <Line icon={Timer}>

@@ -37,7 +37,19 @@ function Due({ loan }: { loan: Loan }) {
   const { t } = useTranslation("loans");
   const f = useFormat();
   const now = useNow();
-  if (!loan.expected_return) return <Text c="dimmed">{t("noEnd")}</Text>;
+  const likely = loan.likely_return && (
+    <Text size="xs" c="dimmed">
+      {t("likelyBack", { time: f.near(loan.likely_return) })}
+    </Text>
+  );
+  if (!loan.expected_return) {
+    return (
+      <>
+        <Text c="dimmed">{t("noEnd")}</Text>
+        {likely}
+      </>
+    );
+  }
   const [start, due] = [Date.parse(loan.start), Date.parse(loan.expected_return)];
   const span = f.duration(Math.abs(due - now) / 1000);
   return (
@@ -51,6 +63,7 @@ function Due({ loan }: { loan: Loan }) {
         max={due - start}
         color="var(--loan)"
       />
+      {likely}
     </Stack>
   );
 }

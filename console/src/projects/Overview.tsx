@@ -5,6 +5,7 @@ import { useGet, useList } from "@/api";
 import { useFormat } from "@/format";
 import { useCan } from "@/session";
 import { Facts, GroupName, Loaded, Section, TextLink, useWords } from "@/ui";
+import { ProjectAllowance } from "@/usage/ProjectAllowance";
 import { ProjectTree } from "./ProjectTree";
 import { type Project, projectUrl } from "./tree";
 import { useAmountsText } from "./useAmountsText";
@@ -84,6 +85,7 @@ export function Overview({ project }: { project: Project }) {
           <Text c="dimmed">{t(parent ? "plan.noneNested" : "plan.none")}</Text>
         )}
       </Section>
+      <ProjectAllowance project={project} />
       {(family.data?.length ?? 0) > 1 && (
         <Section flush title={t("nested")} description={t("parentHint")}>
           <ProjectTree label={t("nested")} query={family} empty={null} />

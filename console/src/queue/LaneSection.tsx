@@ -7,6 +7,7 @@ import { nameOf } from "@/occupancy/picture";
 import { WorkloadName } from "@/occupancy/WorkloadName";
 import { useCan, useMe } from "@/session";
 import { DataTable, GroupName, Section, Tag, useWords, When } from "@/ui";
+import { useForecasts, useStartText } from "./forecasts";
 import { type Entry, type Lane, type LaneName, type Lanes, pageSize } from "./lanes";
 import { MoveButton } from "./MoveButton";
 import { Reason } from "./Reason";
@@ -44,15 +45,35 @@ export function LaneSection({ name, lane, lanes, searching, page, onPage }: Prop
       project,
       owner: user === me.name ? user : undefined,
     });
+  const forecasts = useForecasts(lane.entries.length > 0);
+  const startText = useStartText();
+  const startOf = (entry: Entry) => forecasts.data?.starts?.[entry.workload];
   const pages = Math.ceil(lane.total / pageSize);
-  const workload = (entry: Entry) => (
-    <>
-      <WorkloadName id={entry.workload} name={nameOf(lanes, entry.workload)} kind={entry.kind} />
-      <Under onPhone>
-        {entry.user} · {t(`rules.${entry.rule}`)}
-      </Under>
-    </>
-  );
+  const workload = (entry: Entry) => {
+    const start = startOf(entry);
+    return (
+      <>
+        <WorkloadName id={entry.workload} name={nameOf(lanes, entry.workload)} kind={entry.kind} />
+        <div className={`${cells.under} mantine-visible-from-sm`}>
+          {t("entered")} <When time={entry.entered} />
+        </div>
+        <Under onPhone>
+          {entry.user} · {t(`rules.${entry.rule}`)}
+        </Under>
+        {start && <Under onPhone>{t("start.is", { time: startText(start) })}</Under>}
+      </>
+    );
+  };
+  const likelyStart = (entry: Entry) => {
+    const start = startOf(entry);
+    if (!start) return <Under>{forecasts.isError ? t("start.failed") : "…"}</Under>;
+    return (
+      <>
+        {startText(start)}
+        {start.doubt && <Under>{t(`start.briefly.${start.doubt}`)}</Under>}
+      </>
+    );
+  };
   const owner = ({ user, project }: Entry) => (
     <>
       <div className={cells.beside}>
@@ -104,8 +125,13 @@ export function LaneSection({ name, lane, lanes, searching, page, onPage }: Prop
           { title: word("gpus"), cell: size, numeric: true },
           { title: word("user"), cell: owner, wide: true },
           { title: word("group"), cell: (entry) => <GroupName name={entry.group} />, wide: true },
-          { title: t("entered"), cell: (entry) => <When time={entry.entered} />, wide: true },
           { title: t("waitsFor"), cell: reason, wide: true },
+          {
+            title: t("start.title"),
+            // Its room is kept, so that the table stays still when the forecasts come.
+            cell: (entry) => <div style={{ minWidth: "6.75rem" }}>{likelyStart(entry)}</div>,
+            wide: true,
+          },
           {
             title: word("actions"),
             actions: true,

@@ -21,6 +21,7 @@ const looks: Record<Schema<"Rule">, [LucideIcon, Tone]> = {
   user_quota: [Gauge, "warning"],
   plan: [Gauge, "warning"],
   max: [Gauge, "warning"],
+  allowance: [Gauge, "warning"],
   window: [CalendarClock, "info"],
   maintenance: [Wrench, "info"],
   express_lane: [ListOrdered, "neutral"],

@@ -1,11 +1,12 @@
 // What can be done about a file system that will not end by itself.
 
-import { Button, Group, Text } from "@mantine/core";
+import { Button, Group, Text, TextInput } from "@mantine/core";
 import { TriangleAlert } from "lucide-react";
+import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import { call, useAction } from "@/api";
-import { useCan } from "@/session";
-import { useConfirm } from "@/ui";
+import { useCan, useMe } from "@/session";
+import { FormDialog, useApiForm, useConfirm } from "@/ui";
 import { Verdict } from "@/workloads/parts";
 import { type FileSystem, type Holder, useJobName } from "./scratch";
 
@@ -35,9 +36,46 @@ export function ReleaseButton({ scratch, size }: Props) {
   );
 }
 
+function SalvageDialog({ scratch, onClose }: { scratch: Holder; onClose: () => void }) {
+  const { t } = useTranslation("scratch");
+  const job = useJobName()(scratch);
+  const form = useApiForm({
+    initialValues: { to: "" },
+    submit: ({ to }) =>
+      call("post", "/api/v1/scratch/file-systems/{scratch}/salvage", {
+        path: { scratch: scratch.id },
+        body: { to: to.trim() },
+      }),
+    mentions: { to: /folder|volume|path/ },
+    success: t("salvage.begun"),
+    done: onClose,
+  });
+  return (
+    <FormDialog
+      form={form}
+      title={t("salvage.title", { job })}
+      submitLabel={t("salvage.confirm")}
+      onClose={onClose}
+    >
+      <Text>{t("salvage.body", { user: scratch.user })}</Text>
+      <TextInput
+        label={t("salvage.to")}
+        description={t(scratch.workload === undefined ? "salvage.hostHint" : "salvage.volumeHint")}
+        required
+        autoCapitalize="off"
+        spellCheck={false}
+        data-autofocus
+        {...form.getInputProps("to")}
+      />
+    </FormDialog>
+  );
+}
+
 export function KeptActions({ scratch, size }: Props) {
   const { t } = useTranslation("scratch");
   const can = useCan();
+  const me = useMe();
+  const [salvaging, setSalvaging] = useState(false);
   const { id, workload, user } = scratch;
   const retry = useAction(
     () => call("post", "/api/v1/scratch/file-systems/{scratch}/retry", { path: { scratch: id } }),
@@ -49,7 +87,13 @@ export function KeptActions({ scratch, size }: Props) {
       <Button size={size} loading={retry.isPending} onClick={() => retry.mutate()}>
         {t("kept.retry")}
       </Button>
+      {(user === me.name || can("scratch.manage")) && (
+        <Button size={size} variant="default" onClick={() => setSalvaging(true)}>
+          {t("salvage.label")}
+        </Button>
+      )}
       <ReleaseButton scratch={scratch} size={size} />
+      {salvaging && <SalvageDialog scratch={scratch} onClose={() => setSalvaging(false)} />}
     </Group>
   );
 }

@@ -102,7 +102,8 @@ export function groupColor(group: string): string {
 }
 
 function paletteOf(scheme: Scheme, colors: typeof light) {
-  return { ...colors, group: (name: string) => groupColors[scheme][slotOf(name)] as string };
+  const slot = (index: number) => groupColors[scheme][index % groupColors[scheme].length] as string;
+  return { ...colors, slot, group: (name: string) => slot(slotOf(name)) };
 }
 
 const palettes = { light: paletteOf("light", light), dark: paletteOf("dark", dark) };

@@ -14,6 +14,7 @@ import {
 import { useTranslation } from "react-i18next";
 import { call, useAction, useGet } from "@/api";
 import { useFormat } from "@/format";
+import { LikelyStart } from "@/queue/LikelyStart";
 import { useCan } from "@/session";
 import { Countdown, Loaded, sentence, TextLink } from "@/ui";
 import { Verdict } from "./parts";
@@ -37,13 +38,14 @@ export function Waiting({
   );
   return (
     <Loaded query={useWhy(id)}>
-      {({ rule, reason, suggestions, victims = [] }) => (
+      {({ rule, reason, suggestions, victims = [], start }) => (
         <Verdict
           tone="warning"
           icon={Hourglass}
           title={t(`rules.${rule ?? (held ? "held" : "other")}`)}
           reason={reason}
         >
+          {start && <LikelyStart start={start} />}
           {victims.length > 0 && (
             <Group gap="xs">
               <Text c="dimmed">{t("standing.leaving")}</Text>

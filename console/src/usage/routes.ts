@@ -1,0 +1,3 @@
+import { page } from "@/app/page";
+
+export default [page("/usage", () => import("./UsagePage"))];
