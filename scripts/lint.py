@@ -1,7 +1,7 @@
 """Lints the files and folders named, or the whole project. Start it through scripts/lint.
 
-clang-tidy takes seconds a file, so each pass is remembered by a hash of all that it depended on.
-The hash leaves out the checkout's path, so that clones share what they have learned.
+clang-tidy takes seconds a file, so each pass is noted in .ci/tidied, by a hash of all that it depended
+on. That file is committed, so a new machine reads only what has changed since.
 """
 
 import hashlib
@@ -18,8 +18,9 @@ from tempfile import TemporaryDirectory
 
 ROOT = Path(__file__).resolve().parent.parent
 FOLDERS = ["src", "tests", "bench", "scripts", "examples", "deploy", ".ci"]
-STAMPS = Path(os.environ["TENURE_CACHE"]) / "lint"
+TIDIED = ROOT / ".ci/tidied"
 TIDY = Path(os.environ["TENURE_CLANG_TOOLS"]) / "clang-tidy"
+COMPILER = "clang-22"
 BUILD = ROOT / os.environ.get("TENURE_BUILD", "build")
 
 INCLUDE = re.compile(rb'^\s*#\s*include\s+"([^"]+)"', re.MULTILINE)
@@ -64,17 +65,12 @@ def with_includes(file: Path) -> set[Path]:
     return found
 
 
-@cache
-def tidy_version() -> bytes:
-    return subprocess.check_output([TIDY, "--version"]).splitlines()[0]
-
-
-def stamp(source: Path, flags: list[str]) -> Path:
-    digest = hashlib.sha256(tidy_version() + " ".join(flags).replace(str(ROOT), "").encode())
+def stamp(source: Path, flags: list[str]) -> str:
+    digest = hashlib.sha256(" ".join([COMPILER, *flags]).replace(str(ROOT), "").encode())
     configs = [folder / ".clang-tidy" for folder in source.parents if folder.is_relative_to(ROOT)]
     for file in sorted(with_includes(source)) + [config for config in configs if config.exists()]:
         digest.update(os.path.relpath(file, ROOT).encode() + b"\0" + file.read_bytes() + b"\0")
-    return STAMPS / digest.hexdigest()
+    return f"{os.path.relpath(source, ROOT)} {digest.hexdigest()[:16]}"
 
 
 def run(command: list[str | Path]) -> bool:
@@ -90,7 +86,7 @@ def run(command: list[str | Path]) -> bool:
 def precompiled_header(folder: Path) -> Path:
     header = folder / "common.pch"
     flags = ["-std=gnu++23", "-DFMT_SHARED", "-fpch-instantiate-templates", "-x", "c++-header"]
-    compiler = TIDY.with_name("clang-22")
+    compiler = TIDY.with_name(COMPILER)
     subprocess.run([compiler, *flags, ROOT / "cmake/common.hpp", "-o", header], check=True)
     return header
 
@@ -99,8 +95,17 @@ def tidy(source: Path, flags: list[str], header: Path) -> bool:
     passed = stamp(source, flags)
     if not run([TIDY, "--quiet", source, "--", *flags, "-include-pch", header]):
         return False
-    passed.touch()
+    with TIDIED.open("a") as notes:
+        notes.write(passed + "\n")
     return True
+
+
+def tidied() -> set[str]:
+    """The last note on each file that still exists. The others are dropped."""
+    last = {line.split()[0]: line for line in TIDIED.read_text().splitlines()}
+    notes = {line for name, line in last.items() if (ROOT / name).exists()}
+    TIDIED.write_text("".join(line + "\n" for line in sorted(notes)))
+    return notes
 
 
 def main(arguments: list[str]) -> int:
@@ -129,12 +134,13 @@ def main(arguments: list[str]) -> int:
         if sources.isdisjoint(users):
             sources.update(users[:1])
 
-    STAMPS.mkdir(parents=True, exist_ok=True)
-    fresh = [source for source in sorted(sources) if not stamp(source, flags[source]).exists()]
+    passed = tidied()
+    fresh = [source for source in sorted(sources) if stamp(source, flags[source]) not in passed]
     if fresh:
         with TemporaryDirectory() as folder, ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
             header = precompiled_header(Path(folder))
             results += pool.map(lambda source: tidy(source, flags[source], header), fresh)
+        tidied()
 
     print(
         f"Lint {'passed' if all(results) else 'FAILED'}: {len(cpp)} C++ files and {len(shell)} "

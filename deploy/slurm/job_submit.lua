@@ -36,8 +36,12 @@ function tenure_job_submit(job)
     slurm.log_user("%s", answer)
     return slurm.ERROR
   end
-  if answer ~= "" then
-    job.script = script:gsub("(\n#DW%s+jobdw)", "%1 pool=" .. answer, 1)
+  local default_pool, notes = answer:match("^([^\n]*)\n(.*)$")
+  if notes ~= "" then
+    slurm.log_user("%s", notes)
+  end
+  if default_pool ~= "" then
+    job.script = script:gsub("(\n#DW%s+jobdw)", "%1 pool=" .. default_pool, 1)
   end
   return slurm.SUCCESS
 end

@@ -3,6 +3,8 @@
 #include "backends/backend.hpp"
 #include "base/quantity.hpp"
 #include "platform/site/machines.hpp"
+#include "platform/usage/allowances.hpp"
+#include "platform/usage/report.hpp"
 #include "platform/workloads/table.hpp"
 #include "scheduler/scheduler.hpp"
 
@@ -18,9 +20,9 @@ class Gauges {
  public:
   using Labels = std::initializer_list<std::pair<std::string_view, std::string_view>>;
 
-  void begin(std::string_view name, std::string_view help) {
+  void begin(std::string_view name, std::string_view help, std::string_view type = "gauge") {
     name_ = fmt::format("tenure_{}", name);
-    text_ += fmt::format("# HELP {0} {1}\n# TYPE {0} gauge\n", name_, help);
+    text_ += fmt::format("# HELP {0} {1}\n# TYPE {0} {2}\n", name_, help, type);
   }
 
   void add(Labels labels, std::string_view value) {
@@ -83,6 +85,37 @@ void add_cards(Gauges& gauges, const std::vector<backends::CardReading>& reading
   }
 }
 
+Result<> add_usage(Gauges& gauges, const Read& read) {
+  const std::vector<platform::UsageCount> counts = TRY(platform::usage_counts(read));
+  const auto add = [&](std::string_view name, std::string_view help, bool of_storage, auto figure) {
+    gauges.begin(name, help, "counter");
+    for (const auto& [group, project, user, tier, usage] : counts) {
+      if ((tier == platform::UsageTier::storage) != of_storage) continue;
+      gauges.add({{"group", group}, {"project", project}, {"user", user}, {"tier", to_word(tier)}},
+                 fmt::to_string(std::invoke(figure, usage)));
+    }
+  };
+  using platform::Usage;
+  add("gpu_hours_total", "GPU-hours that work has held.", false, &Usage::gpu_hours);
+  add("cpu_hours_total", "CPU-hours that work has held.", false, &Usage::cpu_hours);
+  add("cost_total", "What Spot and on-demand work has cost.", false, &Usage::cost);
+  add("starts_total", "Attempts that have started.", false, &Usage::starts);
+  add("wait_seconds_total", "The time that those waited.", false, &Usage::waited);
+  add("storage_gib_hours_total", "GiB-hours that volumes have held.", true,
+      &Usage::storage_gib_hours);
+  gauges.begin("allowance_used_ratio",
+               "The part of a project's allowance that it has used in this term.");
+  for (const platform::ProjectAllowance& one : TRY(platform::all_allowances(read))) {
+    const auto part = [](double used, std::optional<double> allowed) {
+      return allowed > 0 ? used / *allowed : allowed ? 1 : 0;
+    };
+    gauges.add({{"project", one.project}},
+               fmt::to_string(std::max(part(one.used_gpu_hours, one.gpu_hours),
+                                       part(one.used_cost, one.cost))));
+  }
+  return {};
+}
+
 Result<Text> metrics(const View& view) {
   Gauges gauges;
   gauges.begin("workloads", "Workloads that have not ended.");
@@ -92,6 +125,7 @@ Result<Text> metrics(const View& view) {
   TRY(add_pools(gauges, view.scheduler));
   add_groups(gauges, view.scheduler.balances());
   add_cards(gauges, view.backend.readings());
+  TRY(add_usage(gauges, view));
   gauges.begin("simulated", "1 if the cards are stand-ins.");
   gauges.add({}, platform::is_simulated(*view.backend.inventory()) ? "1" : "0");
   return Text{gauges.text()};
@@ -109,7 +143,8 @@ Routes health_routes() {
       route({"GET", "/healthz", "getHealth", platform::anyone,
              "Whether the server can read its store"},
             health),
-      route({"GET", "/metrics", "getMetrics", read_metrics, "Gauges, in Prometheus' text format"},
+      route({"GET", "/metrics", "getMetrics", read_metrics,
+             "Gauges and counters, in Prometheus' text format"},
             metrics),
   };
 }

@@ -4,6 +4,7 @@
 #include "backends/backend.hpp"
 #include "platform/loans/history.hpp"
 #include "platform/loans/ledger.hpp"
+#include "platform/planning/forecaster.hpp"
 #include "platform/site/machines.hpp"
 #include "platform/workloads/privacy.hpp"
 #include "scheduler/scheduler.hpp"
@@ -22,12 +23,17 @@ std::vector<Marked> marked(const Read& read, const std::vector<Plain>& entries) 
   return all;
 }
 
-Result<std::vector<LedgerLine>> ledger(const Read& read, const platform::LoanFilter& filter) {
-  auto lines = marked<LedgerLine>(read, TRY(platform::list_loans(read, filter)));
+Result<std::vector<LedgerLine>> ledger(const View& view, const platform::LoanFilter& filter) {
+  auto lines = marked<LedgerLine>(view, TRY(platform::list_loans(view, filter)));
   std::vector<WorkloadId> ids;
   std::ranges::transform(lines, std::back_inserter(ids), &LedgerLine::workload);
-  auto labels = TRY(platform::labels_for_caller(read, ids));
+  auto labels = TRY(platform::labels_for_caller(view, ids));
+  const bool any_is_open =
+      std::ranges::any_of(lines, [](const LedgerLine& line) { return !line.end; });
+  const auto ends =
+      any_is_open ? TRY(view.forecaster->likely_ends(view)) : std::map<WorkloadId, Time>{};
   for (LedgerLine& line : lines) {
+    if (!line.end && ends.contains(line.workload)) line.likely_return = ends.at(line.workload);
     line.name = labels[line.workload].name;
     line.user = labels[line.workload].user;
   }

@@ -58,6 +58,13 @@ Result<Later<JobScratch>> steer(const Write& write, const ScratchPath& path) {
   return at_once(TRY(shown(write, record)));
 }
 
+Result<Later<JobScratch>> salvage(const Write& write, const ScratchPath& path,
+                                  const Body<platform::Salvage>& asked) {
+  platform::ScratchRecord record = TRY(platform::reach_scratch(write, path.scratch));
+  TRY(platform::salvage_scratch(write, record, asked));
+  return at_once(TRY(shown(write, record)));
+}
+
 }  // namespace
 
 Routes scratch_routes() {
@@ -88,6 +95,10 @@ Routes scratch_routes() {
       route({"POST", "/api/v1/scratch/file-systems/{scratch}/retry", "retryStageOut",
              filtered(steer_scratch), "Try a failed stage-out again"},
             steer<platform::retry_stage_out>),
+      route(
+          {"POST", "/api/v1/scratch/file-systems/{scratch}/salvage", "salvageScratch",
+           filtered(steer_scratch), "After a failed stage-out, copy all that it holds to a folder"},
+          salvage),
       route({"POST", "/api/v1/scratch/file-systems/{scratch}/release", "releaseScratch",
              filtered(steer_scratch), "Destroy an ended job's file system without staging it out"},
             steer<platform::release_scratch>),

@@ -36,7 +36,7 @@ Result<Later<Service>> create(const Write& write, const Body<NewService>& wanted
 }
 
 Result<Why> dry_run(const View& view, const Body<NewService>& wanted) {
-  const scheduler::Explanation outlook = TRY(platform::dry_run_service(view, wanted));
+  const platform::Foresight outlook = TRY(platform::dry_run_service(view, wanted));
   return Why{outlook, platform::is_simulated(*view.backend.inventory())};
 }
 

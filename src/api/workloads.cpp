@@ -85,7 +85,7 @@ Result<std::vector<platform::Attempt>> attempts(const Read& read, const Workload
 }
 
 Result<Why> why(const View& view, const WorkloadPath& path) {
-  const scheduler::Explanation outlook = TRY(platform::explain(view, path.id));
+  const platform::Foresight outlook = TRY(platform::explain(view, path.id));
   return Why{outlook, platform::is_simulated(*view.backend.inventory())};
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "platform/length/judgement.hpp"
+#include "platform/planning/foresight.hpp"
 #include "scheduler/views.hpp"
 
 namespace tenure::api {
@@ -25,10 +26,10 @@ struct SuggestionChoice {
 };
 BOOST_DESCRIBE_STRUCT(SuggestionChoice, (), (flags))
 
-struct Why : scheduler::Explanation {
+struct Why : platform::Foresight {
   bool simulated = false;
 };
-BOOST_DESCRIBE_STRUCT(Why, (scheduler::Explanation), (simulated))
+BOOST_DESCRIBE_STRUCT(Why, (platform::Foresight), (simulated))
 
 struct DryRun : Why {
   // These two unless it would be refused. The request has what its script and the defaults give.

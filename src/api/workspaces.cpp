@@ -35,7 +35,7 @@ Result<Later<Workspace>> create(const Write& write, const Body<NewWorkspace>& wa
 }
 
 Result<Why> dry_run(const View& view, const Body<NewWorkspace>& wanted) {
-  const scheduler::Explanation outlook = TRY(platform::dry_run_workspace(view, wanted));
+  const platform::Foresight outlook = TRY(platform::dry_run_workspace(view, wanted));
   return Why{outlook, platform::is_simulated(*view.backend.inventory())};
 }
 

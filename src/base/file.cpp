@@ -9,6 +9,7 @@
 #include <memory>
 #include <system_error>
 
+#include <zlib.h>
 #include "base/quantity.hpp"
 #include "base/text.hpp"
 
@@ -29,26 +30,45 @@ Result<std::string> from_utf16(std::string bytes) {
   return text;
 }
 
+std::unexpected<Error> unreadable(const std::string& path) {
+  return fail(errno == ENOENT ? Fault::not_found : Fault::invalid, "cannot read {}: {}",
+              printable(path), std::generic_category().message(errno));
+}
+
+std::unexpected<Error> too_large(const std::string& path, Bytes limit) {
+  return fail(Fault::too_large, "{} is over the limit of {}", printable(path), to_text(limit));
+}
+
 }  // namespace
 
 Result<std::string> read_file(const std::string& path, Bytes limit) {
-  const auto unreadable = [&] {
-    return fail(errno == ENOENT ? Fault::not_found : Fault::invalid, "cannot read {}: {}",
-                printable(path), std::generic_category().message(errno));
-  };
   const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rbe"),
                                                              std::fclose);
-  if (!file) return unreadable();
+  if (!file) return unreadable(path);
   std::string bytes;
   std::array<char, 65'536> block{};
   while (std::feof(file.get()) == 0) {
     bytes.append(block.data(), std::fread(block.data(), 1, block.size(), file.get()));
-    if (std::ferror(file.get()) != 0) return unreadable();
-    if (std::cmp_greater(bytes.size(), limit.value)) {
-      return fail(Fault::too_large, "{} is over the limit of {}", printable(path), to_text(limit));
-    }
+    if (std::ferror(file.get()) != 0) return unreadable(path);
+    if (std::cmp_greater(bytes.size(), limit.value)) return too_large(path, limit);
   }
   return bytes;
+}
+
+Result<std::string> read_unpacked(const std::string& path, Bytes limit) {
+  const std::unique_ptr<gzFile_s, int (*)(gzFile)> file(gzopen(path.c_str(), "rbe"), gzclose);
+  if (!file) return unreadable(path);
+  std::string bytes;
+  std::array<char, 65'536> block{};
+  for (int count = 0; (count = gzread(file.get(), block.data(), block.size())) > 0;) {
+    bytes.append(block.data(), count);
+    if (std::cmp_greater(bytes.size(), limit.value)) return too_large(path, limit);
+  }
+  int fault = Z_OK;
+  gzerror(file.get(), &fault);
+  if (fault == Z_OK) return bytes;
+  if (fault == Z_ERRNO) return unreadable(path);
+  return fail(Fault::invalid, "{} is gzipped, and cut short or damaged", printable(path));
 }
 
 Result<std::string> decode_text(std::string_view bytes) {

@@ -10,6 +10,9 @@ namespace tenure {
 // The bytes of a file or pipe. It stops reading, and fails, once they pass `limit`.
 Result<std::string> read_file(const std::string& path, Bytes limit);
 
+// The same, and unpacked if it is gzipped.
+Result<std::string> read_unpacked(const std::string& path, Bytes limit);
+
 // Puts the file's name before an error's message.
 template <class T>
 Result<T> in_file(const std::string& path, Result<T> result) {

@@ -4,6 +4,7 @@
 #include "demo/demo.hpp"
 #include "platform/identity/sign_in.hpp"
 #include "platform/log.hpp"
+#include "platform/notifications/courier.hpp"
 
 namespace tenure::cli {
 
@@ -27,6 +28,9 @@ Result<Entrance> read_entrance(const Arguments& arguments) {
   if (const auto folder = arguments.find("--console")) {
     entrance.console = std::filesystem::absolute(*folder);
     TRY(read_file(entrance.console / "index.html", Bytes{1 << 20}));
+  }
+  if (const auto file = arguments.find("--mail")) {
+    entrance.mail = TRY(in_file(*file, platform::parse_mail_settings(TRY(contents("--mail")))));
   }
   platform::SignInSettings settings;
   if (const auto file = arguments.find("--sign-in")) {

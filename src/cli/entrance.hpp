@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "cli/command.hpp"
+#include "http/mail.hpp"
 #include "http/server.hpp"
 
 namespace tenure::platform {
@@ -14,6 +15,7 @@ namespace tenure::cli {
 
 // How people get in to a server.
 struct Entrance {
+  std::optional<http::MailServer> mail;
   std::optional<http::Certificate> certificate;
   std::shared_ptr<platform::SignIn> sign_in;
   std::filesystem::path console;  // empty for the one that is built in

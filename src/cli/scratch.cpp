@@ -1,6 +1,7 @@
 #include "cli/output.hpp"
 #include "cli/scratch_text.hpp"
 #include "cli/subjects.hpp"
+#include "platform/scratch/steering.hpp"
 
 namespace tenure::cli {
 namespace {
@@ -24,6 +25,12 @@ Result<int> list(const Arguments& arguments) {
 Result<int> wipe(const Arguments& arguments) {
   const platform::ScratchDisk disk{arguments.text("SERVER"), arguments.text("DISK")};
   return show(arguments, {"POST", "/scratch/wipes", to_json_text(disk)}, topology_text);
+}
+
+Result<int> salvage(const Arguments& arguments) {
+  const platform::Salvage asked{arguments.text("FOLDER")};
+  return show(arguments, {"POST", scratch_path(arguments) + "/salvage", to_json_text(asked)},
+              scratch_text);
 }
 
 Command on_scratch(const std::string& verb, std::string summary) {
@@ -65,6 +72,11 @@ Subject scratch_commands() {
         list},
        on_scratch("show", "Show a file system, and how far its staging is"),
        on_scratch("retry", "Try a failed stage-out again"),
+       {"scratch salvage",
+        "After a failed stage-out, copy all that it holds to a folder",
+        {scratch_argument, {"FOLDER", "An absolute path, as in a stage line"}, json_flag},
+        {"tenure scratch salvage 7 /volumes/results/run-7"},
+        salvage},
        on_scratch("release", "Destroy an ended job's file system, and lose what is not staged out"),
        {"scratch topology",
         "Show the environments, their disks, and the job that holds each",

@@ -19,6 +19,8 @@
 #include "platform/identity/welcome.hpp"
 #include "platform/leader.hpp"
 #include "platform/log.hpp"
+#include "platform/notifications/courier.hpp"
+#include "platform/planning/clerk.hpp"
 #include "platform/platform.hpp"
 #include "platform/scratch/keeper.hpp"
 #include "platform/storage/storekeeper.hpp"
@@ -151,6 +153,8 @@ Result<int> serve(const Arguments& arguments) {
                                           *host.backend));
   const platform::Storekeeper storekeeper(*platform, *host.backend);
   const platform::Steward steward(*platform, *host.backend);
+  const platform::Courier courier(*platform, entrance.mail);
+  const platform::Clerk clerk(*platform);
   const std::jthread scratch_keeper = TRY(platform::keep_scratch(*platform));
   http::Service service = TRY(apps.open(*platform, api::service(*platform, entrance.console),
                                         server->address(), entrance.certificate));
@@ -184,6 +188,7 @@ Command serve_command() {
        {"--tls-cert FILE", "Serve HTTPS with this certificate and its chain, in PEM"},
        {"--tls-key FILE", "Its private key"},
        {"--sign-in FILE", "Settings for LDAP, OIDC and sessions"},
+       {"--mail FILE", "Settings for sending notifications by e-mail"},
        {"--console DIR", "Serve the web console from this folder, in place of the built-in one"},
        apps_domain_option,
        apps_ports_option,

@@ -1,45 +1,20 @@
 #include "simulator/simulate.hpp"
 
 #include <cerrno>
-#include <filesystem>
 #include <fstream>
 
-#include "base/file.hpp"
+#include "base/json.hpp"
 #include "base/text.hpp"
-#include "base/yaml.hpp"
+#include "cli/replays.hpp"
 #include "cli/subjects.hpp"
 #include "simulator/summary.hpp"
 
 namespace tenure::cli {
 namespace {
 
-Result<simulator::Source> read_source(const std::string& path, Bytes limit) {
-  std::string bytes = TRY(read_file(path, limit));
-  return simulator::Source{printable(path), std::move(bytes)};
-}
-
-Result<simulator::Scenario> read_inputs(const Arguments& arguments) {
-  std::optional<scheduler::Preset> lending;
-  if (const auto word = arguments.find("--lending")) {
-    lending = TRY(in_file("--lending", parse_word<scheduler::Preset>(*word)));
-  }
-  const simulator::Source file = TRY(read_source(arguments.text("FILE"), largest_yaml));
-  std::optional<simulator::Source> trace;
-  if (const auto path = arguments.find("--trace")) {
-    trace = TRY(read_source(*path, simulator::largest_trace));
-  }
-  return read_scenario(file, trace, lending);
-}
-
 Result<simulator::History> play(const simulator::Scenario& scenario, const Arguments& arguments) {
   const auto path = arguments.find("--events");
   if (!path) return simulate(scenario);
-  for (const char* input : {"FILE", "--trace"}) {
-    if (std::error_code absent; std::filesystem::equivalent(*path, arguments.text(input), absent)) {
-      return fail(Fault::invalid, "--events would overwrite {}, which is an input",
-                  printable(*path));
-    }
-  }
   const auto unwritable = [&] {
     return fail(Fault::invalid, "cannot write {}: {}", printable(*path),
                 std::generic_category().message(errno));
@@ -53,7 +28,18 @@ Result<simulator::History> play(const simulator::Scenario& scenario, const Argum
 }
 
 Result<int> run_simulation(const Arguments& arguments) {
-  const simulator::Scenario scenario = TRY(read_inputs(arguments));
+  for (const char* output : {"--events", "--write-site"}) {
+    TRY(check_output(arguments, output, {arguments.text("FILE"), arguments.text("--trace")}));
+  }
+  std::optional<scheduler::Preset> lending;
+  if (const auto word = arguments.find("--lending")) lending = TRY(read_preset(*word));
+  const simulator::Scenario scenario =
+      TRY(read_replay(arguments, arguments.find("FILE"), arguments.find("--trace"), lending));
+  print_assumptions(scenario.notes);
+  if (!arguments.has("FILE") && !lending)
+    print_assumptions({"Lending is open, so that every job fits; see --lending."});
+  if (const auto path = arguments.find("--write-site"))
+    TRY(write_output(*path, scenario.site_file));
   const simulator::History history = TRY(play(scenario, arguments));
   if (arguments.has("--json")) {
     fmt::print("{}\n", to_json_text(report_on(scenario, history), Layout::indented));
@@ -66,18 +52,25 @@ Result<int> run_simulation(const Arguments& arguments) {
 }  // namespace
 
 Subject simulate_commands() {
-  return {"Planning",
-          {{.name = "simulate",
-            .summary = "Run the scheduler on a virtual clock, with no server",
-            .parameters = {{"FILE", "a site file with nodes, and perhaps workloads and events"},
-                           {"--trace CSV", "add the workloads in this file"},
-                           {"--lending PRESET",
-                            "off, cautious or open, in place of all that FILE says"},
-                           {"--events JSONL", "write all that happens to this file, a line each"},
-                           {"--json", "print the figures as JSON"}},
-            .examples = {"tenure simulate scenario.yaml --events events.jsonl",
-                         "tenure simulate site.yaml --trace jobs.csv --lending open"},
-            .run = run_simulation}}};
+  Subject planning{
+      "Planning",
+      {{.name = "simulate",
+        .summary = "Run the scheduler on a virtual clock, with no server",
+        .parameters =
+            {{"[FILE]", "a site file with nodes, and perhaps workloads and events"},
+             {"--trace HISTORY", "add the jobs of a trace, of sacct's output or of an SWF log"},
+             gpus_option,
+             {"--lending PRESET", "off, cautious or open, in place of all that FILE says"},
+             {"--write-site FILE", "write the site file that was made, for editing"},
+             {"--events JSONL", "write all that happens to this file, a line each"},
+             {"--json", "print the figures as JSON"}},
+        .examples = {"tenure simulate scenario.yaml --events events.jsonl",
+                     "tenure simulate --trace sacct.txt --gpus 256 --write-site site.yaml",
+                     "tenure simulate site.yaml --trace jobs.csv --lending open"},
+        .run = run_simulation},
+       compare_command()}};
+  std::ranges::move(advice_commands(), std::back_inserter(planning.commands));
+  return planning;
 }
 
 }  // namespace tenure::cli

@@ -12,9 +12,9 @@
 #include "cli/output.hpp"
 #include "cli/saved_login.hpp"
 #include "cli/scratch_text.hpp"
+#include "cli/squeue.hpp"
 #include "cli/subjects.hpp"
 #include "platform/scratch/of_slurm.hpp"
-#include "scratch/shell.hpp"
 
 namespace tenure::cli {
 namespace {
@@ -30,16 +30,30 @@ constexpr Bytes largest_token{4096};
 // slurmctld holds its locks while it waits for some hooks.
 constexpr std::chrono::seconds quick{5};
 
-// Only comments can matter, and what follows them may be large, or no text at all.
-Result<std::string> header_of(const std::string& file) {
+// Only comments can matter. The rest may be large, or no text at all, so each of its lines is cut
+// down to a command that does nothing.
+Result<std::string> comments_of(const std::string& file) {
   const std::string script = TRY(read_file(file, largest_script));
-  std::string header;
+  std::string kept;
+  std::size_t matters = 0;
+  bool is_header = true;
   for (const auto piece : std::views::split(script, '\n')) {
     const std::string_view one(piece.begin(), piece.end());
-    if (!trimmed(one).empty() && !trimmed(one).starts_with('#')) break;
-    header += repaired_utf8(one) + '\n';
+    is_header = is_header && (trimmed(one).empty() || trimmed(one).starts_with('#'));
+    const bool is_kept = is_header || one.starts_with("#DW ");
+    kept += is_kept ? repaired_utf8(one) + '\n' : ":\n";
+    if (is_kept) matters = kept.size();
   }
-  return header;
+  return kept.substr(0, matters);
+}
+
+// Slurm waits for a hook until its pipes are closed, so the process that goes on holds none.
+void in_background(const std::function<void()>& work) {
+  if (fork() != 0) return;
+  setsid();
+  const Fd nothing(open("/dev/null", O_RDWR));
+  if (backends::start_afresh({*nothing, *nothing, *nothing})) work();
+  _exit(0);
 }
 
 class Hooks {
@@ -47,19 +61,25 @@ class Hooks {
   Hooks(Login login, Words words) : login_(std::move(login)), words_(std::move(words)) {}
 
   Result<std::string> check() {
-    const platform::SlurmScript script{TRY(header_of(word(0)))};
+    const platform::SlurmScript script{TRY(comments_of(word(0)))};
     const std::string reply = TRY(send_once({"POST", "/slurm/checks", to_json_text(script)}));
-    return TRY(read_reply<platform::SlurmCheck>(reply)).default_pool.value_or("");
+    const auto found = TRY(read_reply<platform::SlurmCheck>(reply));
+    return fmt::format("{}\n{}", found.default_pool.value_or(""), fmt::join(found.notes, "\n"));
   }
 
-  Result<std::string> pools() { return send_once({"GET", "/slurm/pools"}); }
+  // Slurm calls this one every half minute.
+  Result<std::string> pools() {
+    in_background([this] { std::ignore = finish_those_that_slurm_forgot(); });
+    return send_once({"GET", "/slurm/pools"});
+  }
 
   Result<std::string> setup() {
     const passwd* entry = getpwuid(TRY(parse_integer(word(1))));
     if (entry == nullptr) return fail(Fault::not_found, "no Unix account has the id {}", word(1));
     platform::SlurmSetup terms{
-        {TRY(header_of(word(3)))}, entry->pw_name, TRY(parse_integer(word(2)))};
-    if (const auto task = from_squeue("%i"); task && task->contains('_')) terms.task = *task;
+        {TRY(comments_of(word(3)))}, entry->pw_name, TRY(parse_integer(word(2)))};
+    if (const auto task = from_squeue(word(0), "%i"); task && task->contains('_'))
+      terms.task = *task;
     TRY(insist({"PUT", path(), to_json_text(terms)}));
     return "";
   }
@@ -73,7 +93,7 @@ class Hooks {
   }
 
   Result<std::string> pre_run() {
-    const std::string list = TRY(from_squeue("%N"));
+    const std::string list = TRY(from_squeue(word(0), "%N"));
     const std::string hosts =
         TRY(ask_slurm({"sinfo", "--all", "--noheader", "--Node", "--format=%o", "--nodes", list}));
     const std::vector<std::string_view> lines = split(hosts, '\n');
@@ -82,9 +102,10 @@ class Hooks {
     return succeeds_in(Phase::mounted);
   }
 
+  // It does not wait: past this hook's time limit, Slurm would never ask for the stage-out.
   Result<std::string> post_run() {
-    TRY(aim({Goal::prepare}));
-    TRY(await([](Phase phase) { return phase < Phase::mounting || phase > Phase::unmounting; }));
+    std::ignore =
+        send_once({"PUT", path() + "/goal", to_json_text(platform::SlurmGoal{Goal::prepare})});
     return "";
   }
 
@@ -92,8 +113,9 @@ class Hooks {
   Result<std::string> data_out() {
     TRY(aim({Goal::finish}));
     const JobScratch now = TRY(await([](Phase phase) { return phase >= Phase::kept; }));
-    if (now.phase != Phase::kept) return "";
-    end_job_after_retry(now.id);
+    // A requeued job runs again with a new one, beside that which is kept.
+    if (now.phase != Phase::kept || from_squeue(word(0), "%T") == "PENDING") return "";
+    in_background([&] { end_job_after_retry(now.id); });
     return fail(Fault::refused, "{}", now.status);
   }
 
@@ -103,7 +125,7 @@ class Hooks {
         aim({.goal = word(1) == "true" ? Goal::discard : Goal::finish, .last = true});
     if (!aimed && aimed.error().message.ends_with("has no scratch")) return "";
     TRY(aimed);
-    TRY(await([](Phase phase) { return phase == Phase::destroyed; }));
+    TRY(await([](Phase phase) { return phase == Phase::kept || phase == Phase::destroyed; }));
     return "";
   }
 
@@ -150,19 +172,24 @@ class Hooks {
     return {};
   }
 
-  static Result<std::string> ask_slurm(const Words& words) {
-    return scratch::Shell(-1, 1min).read(scratch::this_host, words);
-  }
-
-  // An array's last task has the array's own id, which to Slurm's commands means all its tasks.
-  [[nodiscard]] Result<std::string> from_squeue(std::string_view field) const {
-    const std::string rows =
-        TRY(ask_slurm({"squeue", "--noheader", "--states=all", fmt::format("--format=%A {}", field),
-                       "--jobs", word(0)}));
-    for (const std::string_view row : split(rows, '\n')) {
-      if (row.starts_with(word(0) + " ")) return std::string(row.substr(word(0).size() + 1));
+  // It skips a job's last hooks if the job ends before the plugin has first heard from Tenure, and
+  // gives up on them at their time limit. To finish loses nothing, since results are staged out.
+  [[nodiscard]] Result<> finish_those_that_slurm_forgot() const {
+    std::map<std::int64_t, Phase> phases;
+    for (const JobScratch& one :
+         TRY(read_reply<std::vector<JobScratch>>(TRY(send_once({"GET", "/slurm/jobs"}))))) {
+      phases[one.slurm_job.value_or(0)] = one.phase;
     }
-    return fail(Fault::not_found, "squeue does not show job {}", word(0));
+    std::vector<std::int64_t> jobs;
+    std::ranges::copy(std::views::keys(phases), std::back_inserter(jobs));
+    for (const auto& [job, standing] : TRY(standings_of(jobs))) {
+      const bool is_gone = standing == Standing::gone;
+      if (!is_gone && (standing == Standing::live || phases[job] >= Phase::staging_out)) continue;
+      const platform::SlurmGoal goal{.goal = Goal::finish, .last = is_gone};
+      TRY(send_once(
+          {"PUT", path_of("slurm/jobs", std::to_string(job)) + "/goal", to_json_text(goal)}));
+    }
+    return {};
   }
 
   [[nodiscard]] Result<JobScratch> await(bool (*is_reached)(Phase)) const {
@@ -173,19 +200,12 @@ class Hooks {
     }
   }
 
-  // Slurm never runs the hook again, and would keep the job and count its disks for ever. The
-  // process that is left to wait must hold none of its pipes.
+  // Slurm never runs the hook again, and would keep the job and count its disks for ever.
   void end_job_after_retry(std::int64_t scratch) const {
-    if (fork() != 0) return;
-    setsid();
-    const Fd nothing(open("/dev/null", O_RDWR));
-    if (backends::start_afresh({*nothing, *nothing, *nothing})) {
-      const Result<JobScratch> now =
-          await([](Phase phase) { return phase < Phase::staging_out || phase > Phase::kept; });
-      const Result<std::string> job = from_squeue("%i");
-      if (now && now->id == scratch && job) std::ignore = ask_slurm({"scancel", "--hurry", *job});
-    }
-    _exit(0);
+    const Result<JobScratch> now =
+        await([](Phase phase) { return phase < Phase::staging_out || phase > Phase::kept; });
+    const Result<std::string> job = from_squeue(word(0), "%i");
+    if (now && now->id == scratch && job) std::ignore = ask_slurm({"scancel", "--hurry", *job});
   }
 
   [[nodiscard]] Result<std::string> succeeds_in(Phase wanted) const {

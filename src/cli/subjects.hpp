@@ -12,6 +12,7 @@ Subject file_commands();
 Subject login_commands();
 Subject network_commands();
 Subject node_commands();
+Subject notification_commands();
 Subject offer_commands();
 Subject policy_commands();
 Subject reach_commands();
@@ -22,6 +23,7 @@ Subject service_commands();
 Subject simulate_commands();
 Subject site_commands();
 Subject tenancy_commands();
+Subject usage_commands();
 Subject user_commands();
 Subject view_commands();
 Subject volume_commands();
@@ -29,7 +31,9 @@ Subject workload_commands();
 Subject workspace_commands();
 
 // Parts of those subjects that are large enough for a file of their own.
+std::vector<Command> advice_commands();
 Command backup_command();
+Command compare_command();
 Command copy_command();
 Command enrol_command();
 Command openapi_command();

@@ -32,24 +32,29 @@ Family groups() {
 }
 
 Family projects() {
-  return {.noun = "project",
-          .summary = "See and change projects, their members and their quotas",
-          .settings = {{{"--group GROUP", "The group that owns it and pays"}, "group"},
-                       {{"--parent PROJECT", "The project that it is nested in"}, "parent"},
-                       {{"--plan PLAN", "Its plan (default: no caps of its own)"}, "plan"},
-                       {{"--owner USER", "Instead of those three: whose personal project it is"},
-                        "owner"}},
-          .filters = {{"--group GROUP", "Only those that this group pays for"},
-                      {"--under PROJECT", "Only this one and those nested in it"},
-                      {"--owner USER", "Only this user's personal ones"}},
-          .columns = {{"PROJECT", "name"},
-                      {"GROUP", "group"},
-                      {"PARENT", "parent"},
-                      {"PLAN", "plan"},
-                      {"OWNER", "owner"},
-                      {"PER USER", "per_user"}},
-          .name = "llm",
-          .options = "--group vision --plan small"};
+  return {
+      .noun = "project",
+      .summary = "See and change projects, their members and their quotas",
+      .settings = {{{"--group GROUP", "The group that owns it and pays"}, "group"},
+                   {{"--parent PROJECT", "The project that it is nested in"}, "parent"},
+                   {{"--plan PLAN", "Its plan (default: no caps of its own)"}, "plan"},
+                   {{"--owner USER", "Instead of those three: whose personal project it is"},
+                    "owner"},
+                   {{"--allowance HOURS", "The GPU-hours that it may use in a term"},
+                    "allowance.gpu_hours",
+                    true},
+                   {{"--cost-allowance N", "What it may cost in a term"}, "allowance.cost", true}},
+      .filters = {{"--group GROUP", "Only those that this group pays for"},
+                  {"--under PROJECT", "Only this one and those nested in it"},
+                  {"--owner USER", "Only this user's personal ones"}},
+      .columns = {{"PROJECT", "name"},
+                  {"GROUP", "group"},
+                  {"PARENT", "parent"},
+                  {"PLAN", "plan"},
+                  {"OWNER", "owner"},
+                  {"PER USER", "per_user"}},
+      .name = "llm",
+      .options = "--group vision --plan small"};
 }
 
 // Of users, or of whole groups under --group.

@@ -3,10 +3,12 @@
 #include <fmt/format.h>
 
 #include "api/loans.hpp"
+#include "api/planning.hpp"
 #include "base/contains.hpp"
 #include "base/table.hpp"
 #include "cli/output.hpp"
 #include "cli/subjects.hpp"
+#include "cli/workload_text.hpp"
 #include "platform/clock.hpp"
 
 namespace tenure::cli {
@@ -85,7 +87,7 @@ std::string occupancy_text(const std::vector<api::PoolOccupancy>& pools) {
   return text + simulated_note(pools);
 }
 
-std::string queue_text(const std::vector<api::PoolQueue>& pools) {
+std::string queue_text(const std::vector<api::PoolQueue>& pools, const api::Forecasts& forecasts) {
   Table table({{"POOL"},
                {"LANE"},
                {"PLACE", right},
@@ -97,15 +99,18 @@ std::string queue_text(const std::vector<api::PoolQueue>& pools) {
                {"GPUS", right},
                {"MODEL"},
                {"ENTERED"},
-               {"HELD BY"}});
+               {"HELD BY"},
+               {"LIKELY START"}});
   for (const api::PoolQueue& pool : pools) {
     const auto add = [&](const char* lane, const std::vector<scheduler::QueueEntry>& entries) {
       for (const scheduler::QueueEntry& each : entries) {
+        const auto start = forecasts.starts.find(std::to_string(each.workload.value));
         table.add({pool.pool, lane, std::to_string(each.position),
                    std::to_string(each.workload.value), name_in(pool.names, each.workload),
                    word(each.kind), each.user, each.group, to_text(each.gpus),
                    each.models.empty() ? "any" : fmt::format("{}", fmt::join(each.models, ",")),
-                   local_time(each.entered), word(each.rule)});
+                   local_time(each.entered), word(each.rule),
+                   start == forecasts.starts.end() ? "-" : start_text(start->second)});
       }
     };
     add("express", pool.express);
@@ -125,6 +130,8 @@ std::string loans_text(const std::vector<api::LedgerLine>& loans) {
                {"BACK"}});
   for (const api::LedgerLine& loan : loans) {
     std::string back = loan.expected_return ? "due " + local_time(loan.expected_return) : "unknown";
+    if (loan.likely_return && loan.likely_return != loan.expected_return)
+      back = "likely " + local_time(loan.likely_return);
     if (loan.ending) back = word(*loan.ending) + " " + local_time(loan.end);
     table.add({loan.lender, loan.borrower, std::to_string(loan.workload.value), to_text(loan.gpus),
                loan.cpus ? to_text(loan.cpus) : "-", loan.memory ? rounded(loan.memory) : "-",
@@ -174,6 +181,20 @@ auto view(const char* path, std::string (*render)(const Reply&)) {
   };
 }
 
+Result<int> queue(const Arguments& arguments) {
+  const std::string lanes =
+      TRY(send({"GET", "/lanes" + query_of(arguments, {"--pool", "--search"})}));
+  if (arguments.has("--json")) {
+    TRY(print_json(lanes));
+    return 0;
+  }
+  // An older server makes none.
+  const auto forecasts =
+      TRY(read_reply<api::Forecasts>(send({"GET", "/forecasts"}).value_or("{}")));
+  fmt::print("{}", queue_text(TRY(read_reply<std::vector<api::PoolQueue>>(lanes)), forecasts));
+  return 0;
+}
+
 Result<int> loans(const Arguments& arguments) {
   const std::string query = query_of(arguments, {"--all", "--group", "--pool"});
   return present(arguments, TRY(get_all_pages("/loans" + query)), loans_text);
@@ -195,7 +216,7 @@ Subject view_commands() {
              {"--search TEXT", "Only entries with this in their id, name, user, group or project"},
              json_flag},
             {"tenure queue --pool default"},
-            view("/lanes", queue_text)},
+            queue},
            {"loans",
             "Show who has borrowed from whom",
             {{"-a,--all", "Include loans that have ended"},

@@ -5,6 +5,7 @@
 #include "base/table.hpp"
 #include "cli/output.hpp"
 #include "cli/volumes.hpp"
+#include "platform/clock.hpp"
 
 namespace tenure::cli {
 namespace {
@@ -151,8 +152,27 @@ std::string workload_state(const Workload& workload) {
                      to_word(workload.state), workload.express ? ", in the express lane" : "");
 }
 
+std::string start_text(const forecast::Start& start) {
+  const std::string today = local_time(platform::wall_clock()).substr(0, 11);
+  const auto brief = [&](std::optional<Time> time) {
+    const std::string text = local_time(time).substr(0, 16);
+    return text.starts_with(today) ? text.substr(today.size()) : text;
+  };
+  if (!start.earliest) return "unknown";
+  if (!start.latest) return brief(start.earliest) + " or later";
+  if (brief(start.earliest) == brief(start.latest)) return brief(start.latest);
+  return fmt::format("{} to {}", brief(start.earliest), brief(start.latest));
+}
+
 std::string explanation(const api::Why& why) {
   std::string text = line(why.reason);
+  if (const auto& start = why.start) {
+    const char* doubt = start->doubt == forecast::Doubt::too_much
+                            ? ", since too much is ahead of it to tell"
+                        : start->doubt ? ", since nothing says when what it waits for will end"
+                                       : "";
+    text += fmt::format("Likely start: {}{}.\n", start_text(*start), doubt);
+  }
   std::vector<std::string> ways;
   ways.reserve(why.suggestions.size());
   for (const scheduler::Suggestion& way : why.suggestions) {

@@ -15,6 +15,8 @@ std::string attempt_table(const std::vector<platform::Attempt>& attempts);
 std::string workload_state(const platform::Workload& workload);
 
 // The reason, and what would let it start.
+// `14:20 to 15:05`, or what is known short of that.
+std::string start_text(const forecast::Start& start);
 std::string explanation(const api::Why& why);
 
 // One line with the verdict and its evidence, if there is one.

@@ -1,1 +1,1 @@
-tenure_library(platform PUBLIC backends base scheduler scratch site store PRIVATE cjose http lber ldap sodium Threads::Threads)
+tenure_library(platform PUBLIC backends base forecast scheduler scratch simulator site store http PRIVATE cjose lber ldap sodium Threads::Threads)

@@ -13,6 +13,7 @@ class Scheduler;
 // What a request may touch. A function takes the least of these that will do for it.
 namespace tenure::platform {
 
+class Forecaster;
 class Live;
 class Platform;
 
@@ -26,6 +27,7 @@ struct Read : Transaction {
 // Also the scheduler, with every write that has been answered.
 struct View : Read {
   const scheduler::Scheduler& scheduler;
+  Forecaster* forecaster = nullptr;  // null inside a write, which must not wait for one
 };
 
 // Changes both, under the rules of `Writer::Input`.

@@ -6,11 +6,13 @@
 #include "platform/identity/closing.hpp"
 #include "platform/length/history.hpp"
 #include "platform/loans/ledger.hpp"
+#include "platform/notifications/of_work.hpp"
 #include "platform/records.hpp"
 #include "platform/scratch/of_workloads.hpp"
 #include "platform/site/applied.hpp"
 #include "platform/site/machines.hpp"
 #include "platform/storage/archive.hpp"
+#include "platform/usage/meter.hpp"
 #include "platform/workloads/attempts.hpp"
 #include "platform/workloads/table.hpp"
 
@@ -103,6 +105,7 @@ Result<> Live::save(const Transaction& transaction) {
     if (workload.ended() && backend_.files() != nullptr) TRY(wind_up(transaction, workload));
     if (workload.ended()) TRY(finish_scratch(transaction, workload));
     TRY(save_record(transaction, workload, simulated_));
+    TRY(meter_work(transaction, scheduler_->site(), workload));
     TRY(remember_run(transaction, scheduler_->site(), workload));
   }
   for (const scheduler::Decision& decision : changes.decisions) {
@@ -111,7 +114,7 @@ Result<> Live::save(const Transaction& transaction) {
                       [&](Attempt& attempt) { attempt.notice = decision.notice; }));
   }
   for (const scheduler::Loan& loan : changes.loans) TRY(save_loan(transaction, loan));
-  return {};
+  return tell_of_changes(transaction, news_, changes);
 }
 
 // The passing of time alone is not worth a write to disk.

@@ -9,10 +9,12 @@ namespace {
 // As a rule, the plural of the first word of an audit entry's kind: `group_member` gives `groups`.
 std::string subject_of(const std::string& kind, const std::string& name) {
   static const std::map<std::string, std::string> exceptions{
-      {"exchange", "settings"},  {"personal_projects", "settings"}, {"grant", "policy"},
-      {"policy_rule", "policy"}, {"invitation", "tokens"},          {"password", "tokens"},
-      {"session", "tokens"},     {"resource_request", "requests"},  {"storage", "settings"},
-      {"images", "settings"}};
+      {"exchange", "settings"}, {"personal_projects", "settings"},
+      {"grant", "policy"},      {"policy_rule", "policy"},
+      {"invitation", "tokens"}, {"password", "tokens"},
+      {"session", "tokens"},    {"resource_request", "requests"},
+      {"storage", "settings"},  {"images", "settings"},
+      {"term", "review"},       {"review", "review"}};
   if (kind.starts_with("scratch")) return "scratch";
   if (const auto found = exceptions.find(kind); found != exceptions.end()) return found->second;
   if (kind != "request") return kind.substr(0, kind.find('_')) + "s";

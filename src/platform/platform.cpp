@@ -8,9 +8,11 @@
 #include "platform/identity/users.hpp"
 #include "platform/live.hpp"
 #include "platform/network/rules.hpp"
+#include "platform/planning/forecaster.hpp"
 #include "platform/secrets/seal.hpp"
 #include "platform/site/applied.hpp"
 #include "platform/storage/owners.hpp"
+#include "platform/usage/meter.hpp"
 
 namespace tenure::platform {
 namespace {
@@ -22,6 +24,7 @@ Result<> prepare_store(const Options& options, const backends::Backend& backend)
     TRY(create_first_site(transaction));
     TRY(add_archives(transaction));
     TRY(note_backend(transaction, backend));
+    TRY(meter_the_past(transaction, TRY(load_site(transaction, *backend.inventory()))));
     TRY(create_first_admin(transaction, options.admin_account, options.admin_token));
     return options.recover_admin ? recover_admin(transaction, options.admin_token) : Result<>{};
   });
@@ -45,6 +48,7 @@ Platform::Platform(const Options& options, backends::Backend& backend)
       sign_in_(options.sign_in),
       workshop_(options.workshop),
       readers_(options.connect),
+      forecaster_(std::make_unique<Forecaster>()),
       live_(std::make_unique<Live>(backend, options.backend_lost)),
       writer_(options.lead, *live_) {
   backend_.on_change([this] {
@@ -66,7 +70,8 @@ Result<> Platform::read(const Access& access, const Work<Read>& work) {
 Result<> Platform::view(const Access& access, const Work<View>& work) {
   std::shared_ptr<const scheduler::Scheduler> snapshot;
   TRY(writer_.inspect([&] { snapshot = live_->snapshot(); }));
-  return read(access, [&](const Read& admitted) { return work({admitted, *snapshot}); });
+  return read(access,
+              [&](const Read& admitted) { return work({admitted, *snapshot, forecaster_.get()}); });
 }
 
 Result<> Platform::write(const Access& access, const Work<Write>& apply, const Work<View>& answer) {

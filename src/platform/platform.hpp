@@ -60,6 +60,7 @@ class Platform {
   SignIn* sign_in_;
   const scratch::Workshop* workshop_;
   store::Readers readers_;
+  std::unique_ptr<Forecaster> forecaster_;
   std::unique_ptr<Live> live_;
   Writer writer_;
 };

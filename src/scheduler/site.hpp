@@ -152,6 +152,7 @@ struct Project {
   std::string plan;    // none when empty
   Resources per_user = Resources::unlimited();
   std::map<std::string, Resources> user_quotas;  // in place of `per_user`, for these users
+  bool is_spent = false;  // its allowance is, so nothing starts in it or under it
 };
 
 struct Site {

@@ -30,10 +30,11 @@ enum class Rule : std::uint8_t {
   loan,
   own_loans,  // its group must first get its loans back
   victims_leaving,
+  allowance,
 };
 BOOST_DESCRIBE_ENUM(Rule, not_allowed, too_big, user_quota, plan, max, window, express_lane,
                     older_in_group, older_borrower, reservation, maintenance, room, loan, own_loans,
-                    victims_leaving)
+                    victims_leaving, allowance)
 
 // A request that has been tried on a copy, and would start if submitted in the other's place.
 struct Suggestion {

@@ -149,7 +149,12 @@ class Tree {
     const Fd folder = TRY(open_folder(from_, path, O_RDONLY));
     batches_.emplace_back();
     for (const std::string& name : TRY(backends::names_in(*folder))) {
-      add({path / name, TRY(backends::examine(*folder, name))});
+      const struct stat status = TRY(backends::examine(*folder, name));
+      const mode_t needed = S_ISDIR(status.st_mode) ? S_IRUSR | S_IXUSR : S_IRUSR;
+      if (copier_.unlocks && (status.st_mode & needed) != needed) {
+        fchmodat(*folder, name.c_str(), (status.st_mode & kept_bits) | needed, 0);
+      }
+      add({path / name, status});
     }
     if (batches_.back().empty()) batches_.pop_back();
     return {};

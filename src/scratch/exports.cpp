@@ -50,6 +50,15 @@ std::string for_ganesha(const Export& one, const std::vector<std::string>& addre
                      one.id, one.folder, fmt::join(addresses, ", "));
 }
 
+// `exportfs -r` also fails for a fault in another's export, and does the rest all the same.
+Result<> reload_kernels(const Shell& shell, const Export& one, bool should_be_there) {
+  const Shell::Ran reloaded = TRY(shell.ask(one.server, {"exportfs", "-r"}));
+  if (reloaded.succeeded) return {};
+  const std::string table = TRY(shell.read(one.server, {"exportfs", "-s"}));
+  if (table.contains(one.folder) == should_be_there) return {};
+  return fail(Fault::unavailable, "{}", reloaded.complaint);
+}
+
 // The id may be that of one of the site's own exports, which must be left alone.
 Result<bool> ganesha_has(const Shell& shell, const Export& one) {
   const Shell::Ran shown =
@@ -67,7 +76,7 @@ Result<bool> ganesha_has(const Shell& shell, const Export& one) {
 Result<> Export::add(const Shell& shell, const std::vector<std::string>& addresses) const {
   const std::string file = file_of(*this);
   TRY(shell.write(server, file, (by == kernel ? for_kernel : for_ganesha)(*this, addresses)));
-  if (by == kernel) return shell.run(server, {"exportfs", "-r"});
+  if (by == kernel) return reload_kernels(shell, *this, true);
   return shell.run(
       server,
       to_ganesha("AddExport", {"string:" + file, fmt::format("string:EXPORT(Export_Id={})", id)}));
@@ -80,7 +89,7 @@ Result<> Export::remove(const Shell& shell) const {
   if (!TRY(shell.ask(server, {"test", "-e", file})).succeeded) return {};
   if (by == kernel) {
     TRY(shell.run(server, {"truncate", "--size", "0", file}));
-    TRY(shell.run(server, {"exportfs", "-r"}));
+    TRY(reload_kernels(shell, *this, false));
   } else if (TRY(ganesha_has(shell, *this))) {
     TRY(shell.run(server, to_ganesha("RemoveExport", {fmt::format("uint16:{}", id)})));
   }

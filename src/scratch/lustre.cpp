@@ -111,12 +111,17 @@ class Lustre final : public FileSystem {
 
   [[nodiscard]] Result<> format(Kind kind, std::size_t index) const {
     const Disk& disk = layout_.disks[index];
-    return shell_.run(
-        disk.server,
-        {"mkfs.lustre", fmt::format("--{}", kind.name), "--backfstype=zfs",
-         "--fsname=" + layout_.name, fmt::format("--index={}", index), "--mgsnode=" + mgs_nid(),
-         fmt::format("--mkfsoptions=quota={}", disk.size.value / 100 * kind.percent),
-         dataset(kind, index)});
+    Words words{"mkfs.lustre",
+                fmt::format("--{}", kind.name),
+                "--backfstype=zfs",
+                "--fsname=" + layout_.name,
+                fmt::format("--index={}", index),
+                "--mgsnode=" + mgs_nid(),
+                fmt::format("--mkfsoptions=quota={}", disk.size.value / 100 * kind.percent),
+                dataset(kind, index)};
+    // Or it would turn away those whose accounts its server lacks.
+    if (kind.name == mdt.name) words.insert(words.end() - 1, "--param=mdt.identity_upcall=NONE");
+    return shell_.run(disk.server, words);
   }
 
   [[nodiscard]] Result<> raise(Kind kind, std::size_t index) const {

@@ -46,7 +46,8 @@ struct Place {
     if (folder || folder.error().fault != Fault::not_found || path == path.parent_path()) {
       return folder;
     }
-    const Fd above = TRY(parent().make_folder(mode));
+    Fd above = TRY(parent().make_folder(mode));
+    if (!path.has_filename()) return above;
     if (mkdirat(*above, path.filename().c_str(), mode) < 0 && errno != EEXIST) {
       return backends::refusal("make the folder", path);
     }
@@ -88,6 +89,7 @@ class Stager {
     }
     TRY(backends::become(staging_.account));
     umask(0);
+    copier_.unlocks = !is_inward();
     top_ = TRY(backends::open_file(staging_.folder, O_PATH | O_DIRECTORY));
     const std::jthread reporter([this](const std::stop_token& stop) { report(stop); });
     Result<> outcome;
@@ -113,10 +115,20 @@ class Stager {
     return fail(Fault::forbidden, "work that has no Unix account reaches only its volumes");
   }
 
+  // A job that links to its best checkpoint names it by the path at which it sees its scratch.
+  [[nodiscard]] Place result_at(fs::path path) const {
+    std::error_code ignored;
+    const fs::path target = fs::read_symlink(staging_.folder / path, ignored);
+    for (const fs::path seen : {client_folder(order_.job), std::string(backends::scratch_inside)}) {
+      if (backends::is_within(target, seen)) path = target.lexically_relative(seen);
+    }
+    return {*top_, path};
+  }
+
   Result<> make(const Transfer& transfer) {
-    Place from = TRY(place_of(transfer.outside));
-    Place to{*top_, transfer.inside};
-    if (!is_inward()) std::swap(from, to);
+    const Place outside = TRY(place_of(transfer.outside));
+    const Place from = is_inward() ? outside : result_at(transfer.inside);
+    const Place to = is_inward() ? Place{*top_, transfer.inside} : outside;
     const Fd into = TRY((transfer.is_folder ? copy_folder : copy_file)(copier_, from, to));
     // The original is about to be destroyed.
     return is_inward() ? Result<>{} : attempt(syncfs(*into), "write", transfer.outside);

@@ -1,1 +1,1 @@
-tenure_library(simulator PUBLIC base scheduler PRIVATE site)
+tenure_library(simulator PUBLIC base scheduler site)

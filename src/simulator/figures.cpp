@@ -139,6 +139,32 @@ void set_occupancies(std::vector<GroupFigures>& groups, std::vector<Step> steps,
   }
 }
 
+void set_guaranteed_shares(Report& report, std::vector<Step> steps) {
+  struct Account {
+    MilliGpu use;
+    Duration since{};
+    double used = 0;
+    double within_min = 0;
+  };
+  std::vector<Account> accounts(report.groups.size());
+  std::ranges::stable_sort(steps, {}, &Step::at);
+  for (const Step& step : steps) {
+    Account& account = accounts[step.group];
+    const double hours = in_hours(step.at - std::exchange(account.since, step.at));
+    account.used += hours * in_gpus(account.use);
+    account.within_min +=
+        hours * in_gpus(std::min(account.use, report.groups[step.group].min_gpus));
+    account.use += step.gpus;
+  }
+  Account all;
+  for (std::size_t group = 0; const Account& account : accounts) {
+    report.groups[group++].guaranteed_share = percent(account.within_min, account.used);
+    all.used += account.used;
+    all.within_min += account.within_min;
+  }
+  report.guaranteed_share = percent(all.within_min, all.used);
+}
+
 std::optional<double> spread_of(const std::vector<GroupFigures>& groups) {
   std::vector<double> occupancies;
   for (const GroupFigures& group : groups) {
@@ -149,6 +175,11 @@ std::optional<double> spread_of(const std::vector<GroupFigures>& groups) {
 }
 
 }  // namespace
+
+const GroupFigures* Report::of(std::string_view group) const {
+  const auto found = std::ranges::find(groups, group, &GroupFigures::group);
+  return found == groups.end() ? nullptr : &*found;
+}
 
 Report report_on(const Scenario& scenario, const History& history) {
   const auto& groups = scenario.site.groups;
@@ -183,6 +214,7 @@ Report report_on(const Scenario& scenario, const History& history) {
       figures.min_gpus += budget.min.gpus;
     report.groups.push_back(std::move(figures));
   }
+  set_guaranteed_shares(report, steps);
   set_occupancies(report.groups, std::move(steps), period);
   report.spread = spread_of(report.groups);
   return report;

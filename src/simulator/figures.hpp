@@ -25,12 +25,13 @@ struct Figures {
   int evictions = 0;
   std::map<std::string, int> evictions_by_cause;
   double lost_gpu_hours = 0;
-  std::optional<double> lost_work;  // percent of `gpu_hours`
+  std::optional<double> lost_work;         // percent of `gpu_hours`
+  std::optional<double> guaranteed_share;  // percent of the GPU time used that was within Min
 };
 BOOST_DESCRIBE_STRUCT(Figures, (),
                       (workloads, finished, refused, failed, cancelled, unfinished, mean_wait,
                        p95_wait, longest_wait, big_mean_wait, gpu_hours, utilisation, evictions,
-                       evictions_by_cause, lost_gpu_hours, lost_work))
+                       evictions_by_cause, lost_gpu_hours, lost_work, guaranteed_share))
 
 struct GroupFigures : Figures {
   std::string group;
@@ -48,6 +49,9 @@ struct Report : Figures {
   Duration measured_until{};
   std::optional<double> spread;  // the highest occupancy less the lowest
   std::vector<GroupFigures> groups;
+
+  // Null if there is no such group.
+  [[nodiscard]] const GroupFigures* of(std::string_view group) const;
 };
 BOOST_DESCRIBE_STRUCT(Report, (Figures),
                       (gpus, end, stop, measured_from, measured_until, spread, groups))

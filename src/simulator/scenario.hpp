@@ -7,6 +7,7 @@
 #include <variant>
 #include <vector>
 
+#include <map>
 #include "scheduler/records.hpp"
 #include "scheduler/site.hpp"
 
@@ -81,8 +82,11 @@ struct Scenario {
   scheduler::Site site;
   Time start{};  // of second 0
   std::optional<Duration> until;
-  std::vector<Job> jobs;      // by time, then in the order they were written
-  std::vector<Event> events;  // likewise
+  std::vector<Job> jobs;                  // by time, then in the order they were written
+  std::vector<Event> events;              // likewise
+  std::map<std::string, double> funding;  // of the groups that have one
+  std::string site_file;                  // as it was read, or made up
+  std::vector<std::string> notes;         // on what was assumed of a history, and skipped
 };
 
 // A file's bytes, and what to call it in errors.
@@ -95,5 +99,10 @@ struct Source {
 // follows that preset, whatever the pools and budgets say. An error names the file and the line.
 Result<Scenario> read_scenario(const Source& file, const std::optional<Source>& trace = {},
                                std::optional<scheduler::Preset> lending = {});
+
+// The same for a history alone, on a site that is made up for it. Its lending is `open` unless
+// another is given. With no `gpus`, it has as many as the history says that it had.
+Result<Scenario> scenario_for(const Source& history, std::optional<std::int64_t> gpus,
+                              std::optional<scheduler::Preset> lending = {});
 
 }  // namespace tenure::simulator

@@ -37,8 +37,9 @@ scheduler::Condition changed(scheduler::Condition condition, const NodeChange& c
 
 class Simulation {
  public:
-  Simulation(const Scenario& scenario, const Log& log)
+  Simulation(const Scenario& scenario, const Log& log, Watch watch)
       : scenario_(&scenario),
+        watch_(std::move(watch)),
         scheduler_(scenario.site, scenario.start),
         cluster_(scenario, log),
         events_(scenario.events),
@@ -62,6 +63,7 @@ class Simulation {
       apply_events(now);
       submit_arrivals(now);
       TRY(schedule());
+      if (watch_) watch_(scheduler_, arrived_);
     }
     return Stop::settled;
   }
@@ -167,6 +169,7 @@ class Simulation {
   }
 
   const Scenario* scenario_;
+  Watch watch_;
   scheduler::Scheduler scheduler_;
   Cluster cluster_;
   std::span<const Event> events_;  // those still to come
@@ -176,8 +179,8 @@ class Simulation {
 
 }  // namespace
 
-Result<History> simulate(const Scenario& scenario, const Log& log) {
-  return Simulation(scenario, log).run();
+Result<History> simulate(const Scenario& scenario, const Log& log, const Watch& watch) {
+  return Simulation(scenario, log, watch).run();
 }
 
 }  // namespace tenure::simulator

@@ -10,18 +10,6 @@ namespace {
 
 constexpr std::size_t most_named = 5;
 
-// The two largest units are enough to read: `2h14m`, `3d5h`.
-std::string roughly(std::optional<Duration> time) {
-  using namespace std::chrono;
-  if (!time) return "-";
-  if (*time >= days{1}) return to_text(round<hours>(*time));
-  return to_text(*time >= hours{1} ? round<minutes>(*time) : *time);
-}
-
-std::string percent(std::optional<double> figure) {
-  return figure ? fmt::format("{:.1f}%", *figure) : "-";
-}
-
 std::string fates(const Figures& figures) {
   std::string text = fmt::format("{}: {} finished", figures.workloads, figures.finished);
   for (const auto& [count, fate] : {std::pair{figures.refused, "refused"},
@@ -119,6 +107,17 @@ std::string unfinished(const Scenario& scenario, const History& history, std::si
 }
 
 }  // namespace
+
+std::string roughly(std::optional<Duration> time) {
+  using namespace std::chrono;
+  if (!time) return "-";
+  if (*time >= days{1}) return to_text(round<hours>(*time));
+  return to_text(*time >= hours{1} ? round<minutes>(*time) : *time);
+}
+
+std::string percent(std::optional<double> figure) {
+  return figure ? fmt::format("{:.1f}%", *figure) : "-";
+}
 
 std::string summary_of(const Scenario& scenario, const History& history) {
   const Report report = report_on(scenario, history);

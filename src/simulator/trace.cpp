@@ -25,10 +25,10 @@ Result<json::value> value_of(std::string_view key, std::string_view cell) {
 
 }  // namespace
 
-Result<> Workloads::add_trace(std::string_view bytes) {
+Result<> read_trace(std::string_view bytes,
+                    const std::function<Result<>(int, WorkloadEntry)>& take) {
   const std::vector<std::string_view> keys = keys_of<WorkloadEntry>();
   constexpr std::array<std::string_view, 2> required{"id", "duration"};
-  const SourceLines no_lines;  // `read_csv` adds the row's
   return read_csv(bytes, {keys, required}, [&](const CsvRow& row) -> Result<> {
     json::object entry(keys.size());
     for (std::size_t i = 0; i < keys.size(); ++i) {
@@ -37,8 +37,8 @@ Result<> Workloads::add_trace(std::string_view bytes) {
     for (const std::string_view key : required) {
       if (!entry.contains(key)) return fail(Fault::invalid, "{}: the cell is empty", key);
     }
-    return add(TRY(from_json<WorkloadEntry>(std::move(entry), {.scalars_as_text = true})),
-               site::At(no_lines));
+    return take(row.line,
+                TRY(from_json<WorkloadEntry>(std::move(entry), {.scalars_as_text = true})));
   });
 }
 

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include <functional>
 #include "base/json.hpp"
 #include "simulator/scenario.hpp"
 #include "site/checks.hpp"
@@ -41,15 +42,16 @@ BOOST_DESCRIBE_STRUCT(WorkloadEntry, (),
                        urgency, workers, gpus, cpus, memory, gpu_memory, models, time_limit,
                        expected_run, grace, auto_queue, stop_takes, count, every))
 
+// Hands over each row of a CSV file, with its line. Any error is given that line.
+Result<> read_trace(std::string_view bytes,
+                    const std::function<Result<>(int, WorkloadEntry)>& take);
+
 // Checks entries against a site, and turns them into jobs.
 class Workloads {
  public:
   explicit Workloads(const scheduler::Site& site);
 
   Result<> add(const WorkloadEntry& entry, const site::At& at);
-
-  // Adds each row of a CSV file.
-  Result<> add_trace(std::string_view bytes);
 
   [[nodiscard]] const std::vector<Job>& so_far() const { return jobs_; }
   std::vector<Job> by_time() &&;

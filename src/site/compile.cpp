@@ -137,6 +137,7 @@ Result<scheduler::Site> compile(const SiteFile& file, const SourceLines& lines) 
   if (file.storage) TRY(check_storage(*file.storage, top / "storage"));
   if (file.images) TRY(check_images(*file.images, top / "images"));
   if (file.scratch) TRY(check_scratch(*file.scratch, top / "scratch"));
+  if (file.term) TRY(check_term(*file.term, top / "term"));
 
   scheduler::Site site;
   const Names groups = names_of(file.groups);

@@ -76,6 +76,9 @@ class PersonalRoots {
 };
 
 Result<> add_quotas(const Project& project, scheduler::Project& made, const At& at) {
+  const Allowance allowance = project.allowance.value_or(Allowance{});
+  TRY((at / "allowance" / "gpu_hours").modest(allowance.gpu_hours.value_or(0)));
+  TRY((at / "allowance" / "cost").modest(allowance.cost.value_or(0)));
   made.per_user = project.per_user.value_or(Amounts{}).or_else(Resources::unlimited());
   for (const auto& [user, quota] : project.user_quotas) {
     TRY((at / "user_quotas" / user).label(user));

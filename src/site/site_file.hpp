@@ -14,6 +14,7 @@
 #include "scheduler/site.hpp"
 #include "site/roles.hpp"
 #include "site/scratch.hpp"
+#include "site/term.hpp"
 
 namespace tenure::site {
 
@@ -152,8 +153,10 @@ struct ProjectSettings : Named {
   std::optional<std::string> owner;  // makes it personal
   std::optional<Amounts> per_user;
   std::map<std::string, std::optional<Amounts>> user_quotas;
+  std::optional<Allowance> allowance;
 };
-BOOST_DESCRIBE_STRUCT(ProjectSettings, (Named), (group, parent, plan, owner, per_user, user_quotas))
+BOOST_DESCRIBE_STRUCT(ProjectSettings, (Named),
+                      (group, parent, plan, owner, per_user, user_quotas, allowance))
 
 struct Project : ProjectSettings {
   Members members;
@@ -235,12 +238,13 @@ struct SiteFile {
   std::optional<Storage> storage;
   std::optional<Images> images;
   std::optional<Scratch> scratch;
+  std::optional<Term> term;
   std::vector<Rule> policy;
   std::vector<Grant> grants;
   std::vector<User> users;
 };
 BOOST_DESCRIBE_STRUCT(SiteFile, (),
                       (pools, queues, plans, groups, projects, personal_projects, exchange, policy,
-                       grants, users, storage, images, scratch))
+                       grants, users, storage, images, scratch, term))
 
 }  // namespace tenure::site

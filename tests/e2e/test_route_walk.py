@@ -63,6 +63,7 @@ SERVICE = JOB | {"name": "NEW", "queue": "slow"}
 QUOTA = {"kind": "quota", "project": "work", "gpus": 1}
 NEW = {"name": "NEW"}
 LATER = {"from": "2099-01-01T00:00:00Z", "until": "2099-01-02T00:00:00Z"}
+NEVER_POSTED = {"url": "http://127.0.0.1:9/", "kinds": ["stage_out_failed"]}
 UPGRADE = {"Upgrade": "websocket"}
 PASSWORD = "a long enough password"
 
@@ -251,6 +252,7 @@ TABLE = {
     "GET /scratch/file-systems": Row(USERS),
     "GET /scratch/file-systems/{scratch}": Row(USERS, 404),
     "POST /scratch/file-systems/{scratch}/retry": Row(USERS, 404, changes=False),
+    "POST /scratch/file-systems/{scratch}/salvage": Row(USERS, 404, {"to": "/absent"}, changes=False),
     "POST /scratch/file-systems/{scratch}/release": Row(USERS, 404, changes=False),
     "POST /slurm/checks": Row(ADMIN, body={"script": "true"}, changes=False),
     "GET /slurm/pools": Row(ADMIN),
@@ -259,6 +261,22 @@ TABLE = {
     "PUT /slurm/jobs/{job}": Row(ADMIN, 422, {"script": "#DW jobdw capacity=1G", "account": "a", "gid": 1}, changes=False),
     "PUT /slurm/jobs/{job}/goal": Row(ADMIN, 404, {"goal": "finish"}, changes=False),
     "POST /slurm/jobs/{job}/retry": Row(ADMIN, 404, changes=False),
+    # Seeing ahead. test_usage.py has who sees whose usage.
+    "GET /forecasts": Row(USERS),
+    "GET /usage": Row(USERS),
+    "GET /usage.csv": Row(USERS),
+    "GET /allowances": Row(USERS),
+    "GET /history": Row(MANAGERS),
+    "GET /review": Row(MANAGERS),
+    "POST /review/propose": Row(ADMIN),
+    "POST /review/apply": Row(ADMIN),
+    "GET /notifications": Row(USERS),
+    "POST /notifications/read": Row(USERS, body={}),
+    "GET /notifications/settings": Row(USERS),
+    "PUT /notifications/settings": Row(USERS, body={"no_mail": ["started"]}),
+    "GET /webhooks": Row(ADMIN),
+    "POST /webhooks": Row(ADMIN, 201, NEW | NEVER_POSTED),
+    "DELETE /webhooks/{webhook}": Row(ADMIN),
     # The policy and the audit log.
     "GET /policy": Row(ADMIN),
     "PUT /policy/{permission}": Row(ADMIN, body={"roles": ["user"]}),
@@ -350,6 +368,10 @@ class Walk:
             self.at["volume"] = volume = self.admin("POST", "/volumes", wanted)["id"]
             self.admin("PATCH", f"/volumes/{volume}/access", {"project": "work", "everyone": "read"})
             self.admin("PUT", f"/volumes/{volume}/content?path=file", b"text")
+        if route.endswith("/review/apply"):
+            self.admin("POST", "/review/propose")
+        if "/webhooks/" in route:
+            self.at["webhook"] = self.admin("POST", "/webhooks", {"name": next(self.names)} | NEVER_POSTED)["name"]
         if "/secrets/" in route:
             self.at["secret"] = "spare"
             self.admin("PUT", route.split()[1].format(**self.at), {"value": "spare"})

@@ -87,6 +87,31 @@ def test_a_job_is_cancelled_while_it_waits_is_ready_or_runs(lab, slurm, pool):
     assert runs.has_delivered() and not is_ready.result.exists()
 
 
+def test_results_come_home_of_a_job_that_ended_while_slurm_had_not_heard_from_tenure(lab, slurm):
+    errand = Errand("nfs", waits=True)
+    job = slurm.submit(ADA, errand.script)
+    eventually(errand.started.exists, "the job to run")
+    lab.server.stop()
+    slurm.restart_controller()
+    errand.let_go()
+    eventually(lambda: slurm.state(job) == "COMPLETED", "Slurm to end it with no hook")
+    lab.start_server()
+    eventually(errand.has_delivered, "the result")
+    lab.until_clean()
+
+
+def test_a_fault_in_one_of_the_sites_own_exports_holds_nothing_up(lab, slurm):
+    errand, stores = Errand("kernel"), [lab.hosts[name] for name in ("store1", "store2")]
+    for store in stores:
+        store.sh("mkdir -p /etc/exports.d; echo '/srv/gone 127.0.0.9(ro,no_subtree_check)' >/etc/exports.d/site.exports")
+    try:
+        slurm.reaches(slurm.submit(ADA, errand.script), "COMPLETED")
+    finally:
+        for store in stores:
+            store.sh("rm /etc/exports.d/site.exports; exportfs -r")
+    assert errand.has_delivered()
+
+
 def test_slurmctld_is_restarted_while_jobs_of_both_types_are_in_each_stage(lab, slurm):
     """All in one restart, since Slurm takes up its burst buffers only half a minute after it."""
     stages = ["kept", "mounted", "staging_out", "staging_in"]

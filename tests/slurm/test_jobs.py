@@ -123,10 +123,35 @@ def test_staging_keeps_modes_times_and_links_and_a_path_stays_a_path(lab, slurm)
         ("#DW jobdw capacity=1MiB\n#DW stage_in type=file source=data destination=$DW_JOB_STRIPED", "line 3: source is 'data'"),
         ("#DW persistentdw name=x", "unknown #DW directive 'persistentdw'"),
         ("  # a comment\n#DW jobdw capacity=1MiB", "Slurm would not see this"),
+        ('#DW jobdw pool="nfs" capacity=1MiB', "Slurm would misread a tab or a quote"),
+        ("#DW jobdw\tpool=nfs\tcapacity=1MiB", "Slurm would misread a tab or a quote"),
+        ("#DW jobdw capacity=1MiB\n#DW stage_in type=file source=/capacity=5/x destination=$DW_JOB_STRIPED", "in a path for the job's own"),
+        ("#DW jobdw capacity=1MiB\n#DW stage_out type=file source=$DW_JOB_STRIPED/$SLURM_JOB_ID destination=/x", "variables are not filled in"),
     ],
 )
 def test_sbatch_refuses_with_the_reason(running_lab, line, reason):
     assert reason in running_lab.slurm.refusal(ADA, f"#!/bin/bash\n{line}\ntrue\n")
+
+
+def test_sbatch_warns_of_a_line_that_comes_too_late(lab, slurm):
+    late = script("nfs", "true", "#DW stage_out type=file source=$DW_JOB_STRIPED/r destination=/r")
+    ran = slurm.run(ADA, "sbatch", "--hold", input=late)
+    assert ran.returncode == 0 and "line 4: " in ran.stderr and "after the first command, on line 3" in ran.stderr
+
+
+def test_results_come_home_from_behind_a_link_a_locked_folder_and_a_slash(lab, slurm):
+    source = ADA.write("slashed/f", "input").parent
+    lines = [
+        f"#DW stage_in type=directory source={source}/ destination=$DW_JOB_STRIPED/in/",
+        f"#DW stage_out type=directory source=$DW_JOB_STRIPED/in/ destination={ADA.home}/run#2/",
+        f"#DW stage_out type=file source=$DW_JOB_STRIPED/best destination={ADA.home}/best # a link",
+        "cd $DW_JOB_STRIPED; echo 9 >ninth; ln -s $DW_JOB_STRIPED/ninth best",
+        "mkdir in/locked; echo r >in/locked/r; chmod 0 in/locked/r in/locked",
+    ]
+    slurm.reaches(slurm.submit(ADA, script("nfs", *lines)), "COMPLETED")
+    assert (ADA.home / "best").read_text() == "9\n" and (ADA.home / "run#2/f").read_text() == "input"
+    locked = ADA.home / "run#2/locked"
+    assert (locked / "r").read_text() == "r\n" and stat.S_IMODE(locked.stat().st_mode) == 0
 
 
 def test_a_source_that_the_user_cannot_read_fails_the_stage_and_keeps_no_disk(lab, slurm):
@@ -185,6 +210,19 @@ def test_a_requeued_job_and_each_task_of_an_array_get_their_own(lab, slurm):
     eventually(lambda: slurm.run(None, "scontrol", "update", f"JobId={job}", "StartTime=now").returncode == 0)
     slurm.reaches(job, "COMPLETED")
     assert lab.scratch_of(job)["id"] > first
+
+
+def test_a_job_that_is_requeued_before_it_has_a_result_runs_again_beside_what_is_kept(lab, slurm):
+    result, gate = ADA.home / "second", ADA.home / "gate"
+    line = f"#DW stage_out type=file source=$DW_JOB_STRIPED/r destination={result}"
+    job = slurm.submit(ADA, script("nfs", line, f"until [ -e {gate} ]; do sleep 0.1; done; touch $DW_JOB_STRIPED/r"))
+    first = lab.reaches(job, "mounted")["id"]
+    slurm.ok(ADA, "scontrol", "requeue", job)
+    lab.reaches(job, "kept")
+    gate.touch()
+    eventually(lambda: slurm.run(None, "scontrol", "update", f"JobId={job}", "StartTime=now") and result.exists())
+    assert lab.server.json("scratch", "show", first)["phase"] == "kept"
+    lab.server.ok("scratch", "release", first)
 
 
 def test_ending_an_arrays_last_task_after_a_retry_leaves_the_others_alone(lab, slurm):

@@ -161,3 +161,17 @@ def test_the_command_that_sites_try_their_storage_with(lab, ada, scheduler):
         **{"capture_output": True, "text": True, "timeout": PATIENCE},
     )
     assert done.returncode == 0 and "Pool lustre works" in done.stdout, done
+
+
+def test_a_result_under_another_name_is_salvaged_and_one_given_up_lets_no_dependant_run(lab, ada):
+    line = f"#DW stage_out type=file source=$DW_JOB_STRIPED/model destination={ADA.home}/model"
+    server, kept = lab.server, {}
+    for fate in "salvage", "release":
+        job = submit(ada, script("local", line, "echo 1 >$DW_JOB_STRIPED/modle"))
+        after = submit(ada, "#!/bin/sh\ntrue\n", "--dependency", f"afterok:{job}")
+        eventually(lambda: server.show(job).get("scratch", {}).get("phase") == "kept", "the stage-out to fail")
+        kept[fate] = after
+        ada.ok("scratch", fate, server.show(job)["scratch"]["id"], *([ADA.home / "all"] if fate == "salvage" else []))
+    ada.ok("wait", kept["salvage"])
+    assert (ADA.home / "all/modle").read_text() == "1\n"
+    server.reaches(kept["release"], "cancelled")

@@ -2,6 +2,7 @@
 
 #include "api/gateway/border.hpp"
 #include "api/problem.hpp"
+#include "base/html.hpp"
 #include "base/text.hpp"
 
 namespace tenure::api {
@@ -18,29 +19,17 @@ button { font: inherit; padding: .5rem 1.5rem; border: 0; border-radius: 6px; cu
          color: #fff; background: #1864ab }
 )";
 
-std::string escaped(std::string_view text) {
-  std::string html;
-  for (const char letter : printable(text)) {
-    if (std::string_view("<>&\"'").contains(letter)) {
-      html += fmt::format("&#{};", int{letter});
-    } else {
-      html += letter;
-    }
-  }
-  return html;
-}
-
 // Errors are worded to follow a colon.
 std::string paragraph(std::string text) {
   if (text.empty()) return "";
   if (text[0] >= 'a' && text[0] <= 'z') text[0] = static_cast<char>(text[0] - 'a' + 'A');
-  return fmt::format("<p>{}{}</p>\n", escaped(text), text.ends_with('.') ? "" : ".");
+  return fmt::format("<p>{}{}</p>\n", html_text(text), text.ends_with('.') ? "" : ".");
 }
 
 std::string page_of(const Notice& notice) {
   std::string body = paragraph(notice.error.message);
   for (const std::string& text : notice.more) body += paragraph(text);
-  if (!notice.command.empty()) body += fmt::format("<pre>{}</pre>\n", escaped(notice.command));
+  if (!notice.command.empty()) body += fmt::format("<pre>{}</pre>\n", html_text(notice.command));
   if (notice.offers_start) {
     body +=
         fmt::format(R"(<form method="post" action="{}"><button>Start</button></form>)", start_path);
@@ -53,7 +42,7 @@ std::string page_of(const Notice& notice) {
 {3}</main></html>
 )",
                      notice.passes ? R"(<meta http-equiv="refresh" content="1">)" : "",
-                     escaped(notice.heading), style, body);
+                     html_text(notice.heading), style, body);
 }
 
 }  // namespace

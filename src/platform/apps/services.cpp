@@ -126,13 +126,13 @@ Result<std::int64_t> create_service(const Write& write, const NewService& wanted
   return id;
 }
 
-Result<Explanation> dry_run_service(const View& view, const NewService& wanted) {
+Result<Foresight> dry_run_service(const View& view, const NewService& wanted) {
   if (wanted.name) TRY(check_name(*wanted.name));
   TRY(check_form(view, wanted));
   const int replicas = wanted.replicas.value_or(1);
   scheduler::Scheduler copy = view.scheduler;
   for (int number = 1;; ++number) {
-    Explanation outlook = TRY(dry_run({view, copy}, wanted, Kind::service));
+    Foresight outlook = TRY(dry_run({view, copy, view.forecaster}, wanted, Kind::service));
     const bool starts = outlook.outlook == Outlook::runs || outlook.outlook == Outlook::claims;
     if (!starts && number > 1) {
       outlook.reason.insert(0, fmt::format("{} of its {} replicas would start, but not the next. ",

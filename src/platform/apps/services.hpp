@@ -5,6 +5,7 @@
 #include "platform/apps/apps.hpp"
 #include "platform/apps/service.hpp"
 #include "platform/context.hpp"
+#include "platform/planning/foresight.hpp"
 #include "scheduler/views.hpp"
 
 namespace tenure::platform {
@@ -12,7 +13,7 @@ namespace tenure::platform {
 Result<std::int64_t> create_service(const Write& write, const NewService& wanted);
 
 // Tells of the first replica that would not start, or else of the last.
-Result<scheduler::Explanation> dry_run_service(const View& view, const NewService& wanted);
+Result<Foresight> dry_run_service(const View& view, const NewService& wanted);
 
 // The service's app, if the caller holds the permission over it.
 Result<App> service_app(const Read& read, std::int64_t id, Permission permission);

@@ -82,7 +82,7 @@ Result<WorkloadId> create_workspace(const Write& write, const NewWorkspace& want
   return id;
 }
 
-Result<scheduler::Explanation> dry_run_workspace(const View& view, const NewWorkspace& wanted) {
+Result<Foresight> dry_run_workspace(const View& view, const NewWorkspace& wanted) {
   TRY(next_port(view));
   return dry_run(view, TRY(submission_for(view, wanted)), scheduler::Kind::workspace);
 }

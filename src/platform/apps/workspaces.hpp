@@ -5,12 +5,13 @@
 #include "platform/apps/apps.hpp"
 #include "platform/apps/workspace.hpp"
 #include "platform/context.hpp"
+#include "platform/planning/foresight.hpp"
 #include "scheduler/views.hpp"
 
 namespace tenure::platform {
 
 Result<WorkloadId> create_workspace(const Write& write, const NewWorkspace& wanted);
-Result<scheduler::Explanation> dry_run_workspace(const View& view, const NewWorkspace& wanted);
+Result<Foresight> dry_run_workspace(const View& view, const NewWorkspace& wanted);
 
 // `Fault::not_found` for a workload that is no workspace, or one that was deleted.
 Result<App> workspace_app(const Transaction& transaction, WorkloadId id);

@@ -160,7 +160,11 @@ Result<Prospect> Precedents::as_a_whole(const Dependency& dependency) {
 Result<std::vector<TaskState>> Precedents::with_stage_outs(std::vector<TaskState> tasks) {
   if (tasks.empty()) return tasks;
   const std::set<WorkloadId> staging = TRY(awaiting_stage_out(transaction_));
+  const auto [first, last] = std::ranges::minmax(tasks, {}, &TaskState::id);
+  const std::set<WorkloadId> lost = TRY(without_results(transaction_, first.id, last.id));
   for (TaskState& task : tasks) {
+    if (task.state == WorkloadState::succeeded && lost.contains(task.id))
+      task.state = WorkloadState::failed;
     if (staging.contains(task.id)) task.state = WorkloadState::stopping;
   }
   return tasks;

@@ -183,9 +183,10 @@ Result<JobPreview> preview_job(const View& view, const Submission& submission) {
       TRY(Precedents(view).prospect(batch.dependencies, {}, batch.first_index()));
   if (prospect.is != Prospect::Is::met && preview.outlook.outlook != scheduler::Outlook::refused) {
     const bool waits = prospect.is == Prospect::Is::awaited;
-    preview.outlook = {.outlook = waits ? scheduler::Outlook::waits : scheduler::Outlook::fails,
-                       .reason = prospect.reason};
+    preview.outlook = {{.outlook = waits ? scheduler::Outlook::waits : scheduler::Outlook::fails,
+                        .reason = prospect.reason}};
   }
+  if (batch.script.wish) preview.outlook.start.reset();
   if (batch.script.wish)
     preview.notes.emplace_back("First its scratch is built and filled, while it holds no GPU.");
   return preview;

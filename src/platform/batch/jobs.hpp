@@ -5,6 +5,7 @@
 
 #include "platform/batch/arrays.hpp"
 #include "platform/context.hpp"
+#include "platform/planning/foresight.hpp"
 #include "platform/workloads/submission.hpp"
 #include "scheduler/views.hpp"
 
@@ -14,7 +15,7 @@ namespace tenure::platform {
 Result<WorkloadId> submit_job(const Write& write, const Submission& submission);
 
 struct JobPreview {
-  scheduler::Explanation outlook;  // for an array, of its first task
+  Foresight outlook;  // for an array, of its first task
   std::optional<scheduler::Request> request;
   std::optional<Judgement> length;
   std::vector<std::string> notes;

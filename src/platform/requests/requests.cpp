@@ -2,6 +2,8 @@
 
 #include "base/text.hpp"
 #include "platform/identity/users.hpp"
+#include "platform/live.hpp"
+#include "platform/notifications/notify.hpp"
 #include "platform/requests/effect.hpp"
 #include "platform/requests/history.hpp"
 #include "platform/requests/table.hpp"
@@ -92,6 +94,17 @@ Result<ResourceRequest> close_request(const Write& write, ResourceRequest reques
   request.closed_at = write.now;
   request.comment = verdict.comment;
   TRY(save_request(write, request));
+  if (state != RequestState::withdrawn) {
+    const std::string text =
+        fmt::format("Request {} has been {} by {}. {}", request.id, to_word(state),
+                    write.caller.name, printable(verdict.comment.value_or("")));
+    TRY(notify(write, write.live.news(), {request.user},
+               {.kind = Occasion::request_decided,
+                .text = std::string(trimmed(text)),
+                .request = request.id,
+                .project = request.project,
+                .group = request.group}));
+  }
   if (approved) TRY(carry_out(write, request));
   return request;
 }

@@ -78,20 +78,8 @@ Result<> read_jobdw(std::span<const std::string> words, scratch::Wish& wish) {
   return {};
 }
 
-Result<std::string> inside_path(std::string_view name, std::string_view path) {
-  for (const std::string top : {"$DW_JOB_STRIPED", "${DW_JOB_STRIPED}"}) {
-    if (path != top && !path.starts_with(top + "/")) continue;
-    const std::filesystem::path rest = path.substr(top.size());
-    if (contains(rest, "..")) break;
-    const std::string normal = rest.relative_path().lexically_normal();
-    return normal == "." ? "" : normal;
-  }
-  return fail(Fault::invalid, "{} is {}, and must be in $DW_JOB_STRIPED, with no '..'", name,
-              in_quotes(path));
-}
-
 // No shell reads these lines.
-Result<std::string> outside_path(std::string_view name, const std::string& path) {
+Result<> check_no_variable(std::string_view name, const std::string& path) {
   for (const char* variable : {"USER", "HOME", "SLURM_", "DW_"}) {
     if (!path.contains(fmt::format("${}", variable)) &&
         !path.contains(fmt::format("${{{}", variable))) {
@@ -102,10 +90,19 @@ Result<std::string> outside_path(std::string_view name, const std::string& path)
                 "for the job's id",
                 name, in_quotes(path));
   }
-  if (path.starts_with('/') && !contains(std::filesystem::path(path), "..")) {
-    return std::filesystem::path(path).lexically_normal();
+  return {};
+}
+
+Result<std::string> inside_path(std::string_view name, std::string_view path) {
+  for (const std::string top : {"$DW_JOB_STRIPED", "${DW_JOB_STRIPED}"}) {
+    if (path != top && !path.starts_with(top + "/")) continue;
+    const std::filesystem::path rest = path.substr(top.size());
+    if (contains(rest, "..")) break;
+    TRY(check_no_variable(name, rest));
+    const std::string normal = rest.relative_path().lexically_normal();
+    return normal == "." ? "" : normal;
   }
-  return fail(Fault::invalid, "{} is {}, and must be an absolute path, with no '..'", name,
+  return fail(Fault::invalid, "{} is {}, and must be in $DW_JOB_STRIPED, with no '..'", name,
               in_quotes(path));
 }
 
@@ -127,7 +124,7 @@ Result<scratch::Transfer> read_transfer(std::span<const std::string> words, bool
 
 Result<> read_line(std::string_view rest, int number, StorageLines& lines) {
   if (rest.ends_with('\\')) return fail(Fault::invalid, "a #DW line cannot be continued");
-  const std::vector<std::string> words = TRY(words_of(rest));
+  const std::vector<std::string> words = TRY(words_of(rest, Comments::between_words));
   const std::string verb = words.empty() ? "" : words.front();
   if (const Known verbs{"jobdw", "stage_in", "stage_out"}; !contains(verbs, verb)) {
     return fail(Fault::invalid, "{}", unknown_word("#DW directive", verb, verbs));
@@ -146,12 +143,31 @@ Result<> read_line(std::string_view rest, int number, StorageLines& lines) {
   return {};
 }
 
+// Slurm looks for the pool and the size by itself, in every line, and refuses with no reason.
+Result<> check_for_slurm(std::string_view line) {
+  if (!line.contains("stage_") || line.contains("jobdw")) {
+    if (line.substr(0, line.find(" #")).find_first_of("\t\"'") == std::string_view::npos) return {};
+    return fail(Fault::invalid, "Slurm would misread a tab or a quote in a jobdw line");
+  }
+  if (!line.contains("capacity=") && !line.contains("pool=")) return {};
+  return fail(Fault::invalid, "Slurm would take pool= or capacity= in a path for the job's own");
+}
+
 bool looks_like_one(std::string_view bare) {
-  return lower_case(bare.substr(0, prefix.size())) == "#dw" &&
-         (bare.size() == prefix.size() || std::isblank(bare[prefix.size()]) != 0);
+  const std::string word = lower_case(bare.substr(0, bare.find_first_of(" \t")));
+  return contains(Known{"#dw", "#dwjobdw", "#dwstage_in", "#dwstage_out"}, word);
 }
 
 }  // namespace
+
+Result<std::string> outside_path(std::string_view name, const std::string& path) {
+  TRY(check_no_variable(name, path));
+  if (path.starts_with('/') && !contains(std::filesystem::path(path), "..")) {
+    return std::filesystem::path(path).lexically_normal();
+  }
+  return fail(Fault::invalid, "{} is {}, and must be an absolute path, with no '..'", name,
+              in_quotes(path));
+}
 
 Result<StorageLines> read_storage_lines(std::string_view script, ReadFor reader) {
   const std::string text = as_run(script);
@@ -177,8 +193,8 @@ Result<StorageLines> read_storage_lines(std::string_view script, ReadFor reader)
       lines.notes.push_back(
           {number, fmt::format("{} is ignored: it comes after the first command, on line {}.",
                                in_quotes(bare), first_command)});
-    } else if (!line.starts_with(prefix)) {
-      return refuse("#DW must begin the line, in capitals");
+    } else if (!line.starts_with(prefix) || std::isalpha(line[prefix.size()]) != 0) {
+      return refuse("#DW must begin the line, in capitals, with a space after it");
     } else if (reader == ReadFor::slurm && first_indented != 0) {
       return refuse(fmt::format("Slurm would not see this, since line {} begins with a space",
                                 first_indented));
@@ -186,6 +202,8 @@ Result<StorageLines> read_storage_lines(std::string_view script, ReadFor reader)
       return refuse("it has a no-break space, which Slurm would not take for a space");
     } else if (const Result<> read = read_line(bare.substr(prefix.size()), number, lines); !read) {
       return refuse(read.error().message);
+    } else if (const Result<> fit = check_for_slurm(bare); !fit && reader == ReadFor::slurm) {
+      return refuse(fit.error().message);
     } else if (first == 0) {
       first = number;
     }

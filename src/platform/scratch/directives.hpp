@@ -19,6 +19,9 @@ enum class ReadFor : std::uint8_t {
   nobody,  // the site has no scratch, so each is only noted
 };
 
+// A path in permanent storage, tidied. `name` is what an error calls it.
+Result<std::string> outside_path(std::string_view name, const std::string& path);
+
 // An error names its line.
 Result<StorageLines> read_storage_lines(std::string_view script, ReadFor reader);
 

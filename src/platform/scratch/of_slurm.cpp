@@ -17,6 +17,8 @@ constexpr std::size_t most_nodes = 10'000;
 Result<std::optional<scratch::Wish>> wish_in(const Read& read, const std::string& script,
                                              SlurmCheck& check) {
   const StorageLines lines = TRY(read_storage_lines(script, ReadFor::slurm));
+  for (const Note& note : lines.notes)
+    check.notes.push_back(fmt::format("line {}: {}", note.line, note.text));
   if (!lines.wish) return std::nullopt;
   scratch::Wish wish = TRY(in_file(fmt::format("line {}", lines.line), granted(read, *lines.wish)));
   if (lines.wish->pool.empty()) check.default_pool = wish.pool;

@@ -15,8 +15,9 @@ BOOST_DESCRIBE_STRUCT(SlurmScript, (), (script))
 
 struct SlurmCheck {
   std::optional<std::string> default_pool;  // if the script asks for scratch, and names no pool
+  std::vector<std::string> notes;           // on lines that are ignored
 };
-BOOST_DESCRIBE_STRUCT(SlurmCheck, (), (default_pool))
+BOOST_DESCRIBE_STRUCT(SlurmCheck, (), (default_pool, notes))
 
 Result<SlurmCheck> check_slurm_script(const Read& read, const SlurmScript& asked);
 

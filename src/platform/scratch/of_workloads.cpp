@@ -121,6 +121,18 @@ Result<std::set<WorkloadId>> awaiting_stage_out(const Transaction& transaction) 
   return ids;
 }
 
+Result<std::set<WorkloadId>> without_results(const Transaction& transaction, WorkloadId first,
+                                             WorkloadId last) {
+  std::set<WorkloadId> ids;
+  for (const ScratchRecord& record : TRY(scratch_where(
+           transaction, "workload_id BETWEEN $1 AND $2 ORDER BY id", {first.value, last.value}))) {
+    const WorkloadId id = record.workload.value_or(first);
+    ids.erase(id);
+    if (record.failure) ids.insert(id);
+  }
+  return ids;
+}
+
 Result<std::vector<scratch::Volume>> volumes_for(const Transaction& transaction, WorkloadId id,
                                                  std::span<const scratch::Transfer> transfers,
                                                  bool to_write) {

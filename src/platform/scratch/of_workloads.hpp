@@ -27,6 +27,10 @@ Result<> finish_scratch(const Transaction& transaction, const scheduler::Workloa
 // The jobs that have ended, but whose results have not been staged out yet.
 Result<std::set<WorkloadId>> awaiting_stage_out(const Transaction& transaction);
 
+// Those in this range of ids whose latest scratch has failed, or was given up.
+Result<std::set<WorkloadId>> without_results(const Transaction& transaction, WorkloadId first,
+                                             WorkloadId last);
+
 // The volumes that these transfers name, by the user's access as of now.
 Result<std::vector<scratch::Volume>> volumes_for(const Transaction& transaction, WorkloadId id,
                                                  std::span<const scratch::Transfer> transfers,

@@ -1,6 +1,8 @@
 #include "platform/scratch/steering.hpp"
 
 #include "platform/live.hpp"
+#include "platform/scratch/directives.hpp"
+#include "platform/scratch/of_workloads.hpp"
 
 namespace tenure::platform {
 
@@ -47,7 +49,18 @@ Result<> retry_stage_out(const Write& write, ScratchRecord& record) {
   return change_scratch(write, record);
 }
 
-// Only an admin can know that Slurm has lost a job, and will never say that it has ended.
+Result<> salvage_scratch(const Write& write, ScratchRecord& record, const Salvage& salvage) {
+  if (record.user != write.caller.name && !TRY(holds(write, write.caller, {"scratch.manage"}))) {
+    return fail(Fault::forbidden,
+                "it is copied with its owner's rights, so only they may say where to");
+  }
+  record.wish.stage_out = {
+      {.outside = TRY(outside_path("the folder", salvage.to)), .is_folder = true}};
+  if (record.workload) TRY(volumes_for(write, *record.workload, record.wish.stage_out, true));
+  return retry_stage_out(write, record);
+}
+
+// Only an admin can know that Slurm has gone for good.
 Result<> release_scratch(const Write& write, ScratchRecord& record) {
   if (!record.life.is_ending() &&
       (record.workload || !TRY(holds(write, write.caller, {"scratch.manage"})))) {

@@ -21,6 +21,13 @@ Result<ScratchRecord> reach_scratch(const Read& read, std::int64_t id);
 Result<> change_scratch(const Write& write, ScratchRecord& record);
 
 Result<> retry_stage_out(const Write& write, ScratchRecord& record);
+struct Salvage {
+  std::string to;  // a folder, as a stage line would name it
+};
+BOOST_DESCRIBE_STRUCT(Salvage, (), (to))
+
+// Tries again with all that it holds, in place of what the script named.
+Result<> salvage_scratch(const Write& write, ScratchRecord& record, const Salvage& salvage);
 // Destroys it, with whatever has not been staged out.
 Result<> release_scratch(const Write& write, ScratchRecord& record);
 

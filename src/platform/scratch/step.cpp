@@ -2,7 +2,9 @@
 
 #include "base/contains.hpp"
 #include "base/rest.hpp"
+#include "platform/live.hpp"
 #include "platform/log.hpp"
+#include "platform/notifications/notify.hpp"
 #include "platform/scratch/of_workloads.hpp"
 #include "platform/scratch/steering.hpp"
 #include "platform/scratch/stock.hpp"
@@ -94,7 +96,15 @@ class Step {
         again = record.life.is_cleaning_up() ||
                 (outcome.error().fault == Fault::unavailable && tries < most_tries);
         note_failure(record, outcome.error().message, again);
-        return {};
+        if (record.life.phase != kept) return {};
+        const std::string job = record.workload
+                                    ? fmt::format("Workload {}", record.workload->value)
+                                    : fmt::format("Slurm's job {}", record.slurm_job.value_or(0));
+        return notify(write, write.live.news(), {record.user},
+                      {.kind = Occasion::stage_out_failed,
+                       .text = fmt::format("{} has results that have not arrived. {}", job,
+                                           TRY(shown(write, record)).status),
+                       .workload = record.workload});
       }));
       if (!again || !rest(stop_, std::min(1s * tries * tries, 60s))) return {};
     }

@@ -8,6 +8,7 @@
 #include "platform/site/people.hpp"
 #include "platform/site/stored.hpp"
 #include "platform/storage/owners.hpp"
+#include "platform/usage/allowances.hpp"
 #include "site/compile.hpp"
 #include "site/merge.hpp"
 
@@ -90,7 +91,7 @@ site::SiteFile without_people(site::SiteFile file) {
 bool concerns_scheduler(const std::vector<std::string>& changed) {
   return std::ranges::any_of(changed, [](const std::string& list) {
     return list != lists::policy.key && list != lists::grants.key && list != "storage" &&
-           list != "images" && list != "scratch";
+           list != "images" && list != "scratch" && list != "term";
   });
 }
 
@@ -112,6 +113,7 @@ Result<scheduler::Site> load_site(const Transaction& transaction,
                                   const backends::Inventory& inventory) {
   scheduler::Site site = TRY(site::compile(TRY(stored_site(transaction))));
   place_machines(site, inventory);
+  TRY(mark_spent(transaction, site));
   return site;
 }
 
@@ -130,6 +132,7 @@ Result<Applied> change_site(const Write& write, site::Merged merged, Intent inte
   const auto known = write.backend.inventory();
   const backends::Inventory& inventory = *known;
   place_machines(site, inventory);
+  TRY(mark_spent(write, site));
   Applied applied{file.pools.size(), file.groups.size(), file.projects.size(),
                   notes_on(site, inventory)};
 

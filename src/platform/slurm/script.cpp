@@ -86,7 +86,7 @@ bool is_option(std::string_view word) {
 }
 
 Result<> read_line(std::string_view rest, int line, std::vector<Directive>& directives) {
-  const std::vector<std::string> words = TRY(words_of(rest));
+  const std::vector<std::string> words = TRY(words_of(rest, Comments::anywhere));
   for (auto word = words.begin(); word != words.end();) {
     const std::string& option = *word++;
     if (option == "hetjob" || option == "packjob") {
@@ -114,12 +114,13 @@ Result<> read_line(std::string_view rest, int line, std::vector<Directive>& dire
 
 }  // namespace
 
-Result<std::vector<std::string>> words_of(std::string_view line) {
+Result<std::vector<std::string>> words_of(std::string_view line, Comments comments) {
   std::vector<std::string> words;
   bool in_word = false;
   char quote = 0;
-  for (std::size_t at = 0; at < line.size() && (quote != 0 || line[at] != '#'); ++at) {
+  for (std::size_t at = 0; at < line.size(); ++at) {
     const char letter = line[at];
+    if (letter == '#' && quote == 0 && (!in_word || comments == Comments::anywhere)) break;
     if (quote == 0 && (letter == ' ' || letter == '\t')) {
       in_word = false;
       continue;

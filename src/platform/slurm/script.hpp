@@ -37,8 +37,11 @@ std::string as_run(std::string_view script);
 // Text that was copied from a web page may have no-break spaces, which look like any others.
 std::string with_plain_spaces(std::string_view text);
 
+// Where a `#` begins a comment. To sbatch it does so within a word too.
+enum class Comments : std::uint8_t { anywhere, between_words };
+
 // Split at blanks, with a shell's quotes, and up to a comment.
-Result<std::vector<std::string>> words_of(std::string_view line);
+Result<std::vector<std::string>> words_of(std::string_view line, Comments comments);
 
 // The program on the #! line and its argument, if any. With no such line, bash.
 std::vector<std::string> interpreter_of(std::string_view text);

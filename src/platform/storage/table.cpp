@@ -4,6 +4,7 @@
 #include "platform/identity/secrets.hpp"
 #include "platform/site/applied.hpp"
 #include "platform/storage/settings.hpp"
+#include "platform/usage/meter.hpp"
 #include "site/storage.hpp"
 
 namespace tenure::platform {
@@ -48,6 +49,7 @@ Result<std::vector<std::string>> projects_of(const Transaction& transaction, std
 }
 
 Result<> save_volume(const Transaction& transaction, const VolumeRecord& volume) {
+  TRY(meter_volume(transaction, volume, volume.used));
   return transaction.db.execute(
       "INSERT INTO volumes (id, record, name, group_name, project, size, measure_at) "
       "VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT (id) DO UPDATE SET "
@@ -79,6 +81,7 @@ Result<VolumeRecord> expect_change(const Transaction& transaction, std::int64_t 
 }
 
 Result<> discard_volume(const Transaction& transaction, const VolumeRecord& volume) {
+  TRY(meter_volume(transaction, volume, {}));
   TRY(transaction.db.execute("DELETE FROM volumes WHERE id = $1", {volume.id}));
   if (!volume.disk) return {};
   return transaction.db.execute(

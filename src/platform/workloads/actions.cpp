@@ -7,6 +7,7 @@
 #include "platform/cluster/images.hpp"
 #include "platform/identity/users.hpp"
 #include "platform/live.hpp"
+#include "platform/planning/forecaster.hpp"
 #include "platform/scratch/of_workloads.hpp"
 #include "platform/scratch/stock.hpp"
 #include "platform/site/machines.hpp"
@@ -137,14 +138,16 @@ Result<WorkloadId> submit(const Write& write, const Submission& submission, sche
   return workload.id;
 }
 
-Result<scheduler::Explanation> dry_run(const View& view, const Submission& submission,
-                                       scheduler::Kind kind) {
+Result<Foresight> dry_run(const View& view, const Submission& submission, scheduler::Kind kind) {
   if (!submission.command.empty()) TRY(check_runnable(submission));
   const auto request = TRY(placed(
       view, TRY(request_of(submission, view.caller, view.scheduler.site(), kind)), submission));
   TRY(image_for(view, submission));
   TRY(check_storage(view, request, submission));
-  scheduler::Explanation outlook = TRY(view.scheduler.dry_run(request));
+  Foresight outlook{TRY(view.scheduler.dry_run(request))};
+  if (outlook.is_in_line() && view.forecaster != nullptr) {
+    outlook.start = TRY(view.forecaster->of_request(view, request));
+  }
   if (outlook.outlook == scheduler::Outlook::refused) {
     add_sentence(outlook.reason, hint_for(view, request));
   }
@@ -206,11 +209,14 @@ Result<scheduler::Scheduler*> scheduler_of_live(const Write& write, WorkloadId i
   return &write.live.scheduler();
 }
 
-Result<scheduler::Explanation> explain(const View& view, WorkloadId id) {
+Result<Foresight> explain(const View& view, WorkloadId id) {
   const Workload workload = TRY(find_workload(view, id));
-  if (workload.held) return scheduler::Explanation{.reason = TRY(why_held(view, workload))};
+  if (workload.held) return Foresight{{.reason = TRY(why_held(view, workload))}};
   if (!has_ended(workload.state)) {
-    scheduler::Explanation explanation = TRY(view.scheduler.why(id));
+    Foresight explanation{TRY(view.scheduler.why(id))};
+    if (workload.state == WorkloadState::waiting && view.forecaster != nullptr) {
+      explanation.start = TRY(view.forecaster->of_waiting(view, id));
+    }
     if (is_deployed(workload.kind)) explanation.suggestions.clear();  // none could be applied
     if (workload.reason) explanation.reason = *workload.reason + " " + explanation.reason;
     return explanation;
@@ -221,7 +227,7 @@ Result<scheduler::Explanation> explain(const View& view, WorkloadId id) {
   if (workload.scratch && workload.scratch->status != workload.reason) {
     reason += " " + workload.scratch->status;
   }
-  return scheduler::Explanation{.outlook = scheduler::Outlook::ended, .reason = reason};
+  return Foresight{{.outlook = scheduler::Outlook::ended, .reason = reason}};
 }
 
 }  // namespace tenure::platform

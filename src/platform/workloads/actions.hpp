@@ -3,6 +3,7 @@
 // What people do with workloads. The scheduler judges each; this keeps the store in step.
 
 #include "platform/context.hpp"
+#include "platform/planning/foresight.hpp"
 #include "platform/workloads/submission.hpp"
 #include "scheduler/scheduler.hpp"
 
@@ -31,8 +32,8 @@ Result<WorkloadId> submit(const Write& write, const Submission& submission,
                           scheduler::Kind kind = scheduler::Kind::job);
 
 // What `submit` would lead to. The command may be left out.
-Result<scheduler::Explanation> dry_run(const View& view, const Submission& submission,
-                                       scheduler::Kind kind = scheduler::Kind::job);
+Result<Foresight> dry_run(const View& view, const Submission& submission,
+                          scheduler::Kind kind = scheduler::Kind::job);
 
 // What the scheduler is asked for.
 Result<scheduler::Request> request_of(const Submission& submission, const Caller& caller,
@@ -52,6 +53,6 @@ Result<> cancel(const Write& write, WorkloadId id);
 Result<scheduler::Scheduler*> scheduler_of_live(const Write& write, WorkloadId id);
 
 // Why a workload waits, how it runs, or how it ended.
-Result<scheduler::Explanation> explain(const View& view, WorkloadId id);
+Result<Foresight> explain(const View& view, WorkloadId id);
 
 }  // namespace tenure::platform

@@ -32,6 +32,11 @@ class Reasons {
       case Rule::user_quota:
       case Rule::plan:
       case Rule::max: return limit(state_.meters[cause]);
+      case Rule::allowance:
+        return fmt::format(
+            "Project {} has spent its allowance, so nothing new starts until the next term, or "
+            "until an admin raises it.",
+            state_.site().projects[cause].name);
       case Rule::window: return window(cause);
       case Rule::express_lane:
         return fmt::format("{} heads the express lane and waits for room, so later work waits too.",

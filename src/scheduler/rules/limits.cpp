@@ -46,6 +46,7 @@ void attach_limits(State& state, Line& line) {
     }
   }
   for (const int project : catalog.lineage(ask.project)) {
+    if (catalog.site.projects[project].is_spent) line.spent = project;
     const int index = catalog.plan_of(project);
     if (index == none) continue;
     const Plan& plan = catalog.site.plans[index];
@@ -103,6 +104,7 @@ void measure_options(const State& state, Line& line) {
 }
 
 std::optional<Hold> over_limit(const State& state, const Line& line, const Resources& charge) {
+  if (line.spent != none) return Hold{Rule::allowance, line.spent};
   for (const int plan : line.timetables) {
     if (!state.timetables[plan].open) return Hold{Rule::window, plan};
   }

@@ -1,6 +1,7 @@
 #pragma once
 
-// The limits that no eviction gets round: user quotas, plans, Max, windows, and sheer size.
+// The limits that no eviction gets round: user quotas, plans, Max, allowances, windows, and sheer
+// size.
 
 #include "scheduler/state.hpp"
 

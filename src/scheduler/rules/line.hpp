@@ -74,6 +74,7 @@ struct Line {
   boost::container::small_vector<int, 4> meters;      // its limits
   boost::container::small_vector<int, 2> timetables;  // the plans whose windows it obeys
   int holdings = none;
+  int spent = none;           // a project that it is in, whose allowance is spent
   std::string forbidden;      // why it has no options
   std::set<Ticket> standard;  // those who wait in the standard lane
 };

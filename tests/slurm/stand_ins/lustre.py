@@ -53,7 +53,7 @@ def mgs_at(nid):
 
 
 def mkfs(arguments):
-    names = "mgs mdt ost version backfstype= fsname= index= mgsnode= mkfsoptions="
+    names = "mgs mdt ost version backfstype= fsname= index= mgsnode= mkfsoptions= param="
     pairs, rest = getopt.gnu_getopt(arguments, "", names.split())
     given = {name[2:]: value for name, value in pairs}
     if "version" in given:

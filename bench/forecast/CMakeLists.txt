@@ -1,0 +1,3 @@
+add_executable(forecast_bench main.cpp)
+target_link_libraries(forecast_bench PRIVATE forecast simulator)
+target_precompile_headers(forecast_bench REUSE_FROM common)

@@ -1,0 +1,58 @@
+#include "cli/squeue.hpp"
+
+#include <array>
+
+#include "base/contains.hpp"
+#include "base/text.hpp"
+#include "scratch/layout.hpp"
+#include "scratch/shell.hpp"
+
+namespace tenure::cli {
+namespace {
+
+constexpr std::array ends{"BOOT_FAIL", "CANCELLED",     "COMPLETED", "DEADLINE",  "FAILED",
+                          "NODE_FAIL", "OUT_OF_MEMORY", "PREEMPTED", "STAGE_OUT", "TIMEOUT"};
+
+// By the job's own id. An array's last task has the array's, which to squeue means all its tasks.
+Result<std::map<std::string, std::string>> fields_of(const std::string& jobs,
+                                                     std::string_view field) {
+  const std::string rows = TRY(ask_slurm({"squeue", "--all", "--noheader", "--states=all",
+                                          fmt::format("--format=%A {}", field), "--jobs", jobs}));
+  std::map<std::string, std::string> fields;
+  for (const std::string_view row : split(rows, '\n')) {
+    const std::size_t space = row.find(' ');
+    fields.emplace(row.substr(0, space), row.substr(space + 1));
+  }
+  return fields;
+}
+
+}  // namespace
+
+Result<std::string> ask_slurm(const std::vector<std::string>& words) {
+  return scratch::Shell(-1, std::chrono::minutes(1)).read(scratch::this_host, words);
+}
+
+Result<std::string> from_squeue(const std::string& job, std::string_view field) {
+  const auto fields = TRY(fields_of(job, field));
+  if (fields.contains(job)) return fields.at(job);
+  return fail(Fault::not_found, "squeue does not show job {}", job);
+}
+
+Result<std::map<std::int64_t, Standing>> standings_of(const std::vector<std::int64_t>& jobs) {
+  std::map<std::int64_t, Standing> standings;
+  if (jobs.empty()) return standings;
+  // Given only one, squeue fails if it is gone.
+  const auto states =
+      TRY(fields_of(fmt::format("{},{}", jobs.front(), fmt::join(jobs, ",")), "%T"));
+  for (const std::int64_t job : jobs) {
+    const auto state = states.find(std::to_string(job));
+    if (state == states.end()) {
+      standings[job] = Standing::gone;
+    } else {
+      standings[job] = contains(ends, state->second) ? Standing::ended : Standing::live;
+    }
+  }
+  return standings;
+}
+
+}  // namespace tenure::cli

@@ -1,0 +1,1 @@
+tenure_library(forecast PUBLIC base scheduler)

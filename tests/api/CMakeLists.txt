@@ -1,0 +1,1 @@
+tenure_test(api demo)
