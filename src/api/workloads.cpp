@@ -84,8 +84,14 @@ Result<std::vector<platform::Attempt>> attempts(const Read& read, const Workload
   return platform::attempts_of(read, path.id);
 }
 
-Result<Why> why(const View& view, const WorkloadPath& path) {
-  const platform::Foresight outlook = TRY(platform::explain(view, path.id));
+struct WhyQuery : WorkloadPath {
+  std::optional<bool> forecast;  // false leaves out `start`, which may take half a second
+};
+BOOST_DESCRIBE_STRUCT(WhyQuery, (WorkloadPath), (forecast))
+
+Result<Why> why(const View& view, const WhyQuery& query) {
+  const View asked{view, view.scheduler, query.forecast.value_or(true) ? view.forecaster : nullptr};
+  const platform::Foresight outlook = TRY(platform::explain(asked, query.id));
   return Why{outlook, platform::is_simulated(*view.backend.inventory())};
 }
 

@@ -116,6 +116,9 @@ class Backend {
   // before the first start, complete once an outcome is reported, and kept after the end.
   [[nodiscard]] virtual Result<LogPiece> read_log(WorkloadId workload, std::int64_t offset,
                                                   std::int64_t most) const = 0;
+
+  // Deletes an ended workload's log. If it has no private folder, the rest of it may go too.
+  [[nodiscard]] virtual Result<> discard_log(WorkloadId /*workload*/) const { return {}; }
 };
 
 }  // namespace tenure::backends

@@ -14,6 +14,7 @@ enum class FileVerb : std::uint8_t {
   measure,
   archive,
   destroy,
+  discard_log,
 };
 
 // A call on `Files`, for a process that has the rights to carry it out.

@@ -53,7 +53,14 @@ class Writer {
   }
 
   void write_string(std::string_view string) {
-    text_ += json::serialize(json::string_view(string));
+    const auto is_plain = [](unsigned char byte) {
+      return byte >= ' ' && byte != '"' && byte != '\\';
+    };
+    if (std::ranges::all_of(string, is_plain)) {
+      text_.append(1, '"').append(string).append(1, '"');
+    } else {
+      text_ += json::serialize(json::string_view(string));
+    }
   }
 
   template <class Elements>

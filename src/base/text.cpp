@@ -87,6 +87,10 @@ std::string listed(std::span<const std::string_view> words, std::string_view con
 std::size_t utf8_length(std::string_view text) {
   std::size_t length = 0;
   while (length < text.size()) {
+    if (static_cast<unsigned char>(text[length]) < 0x80) {
+      ++length;
+      continue;
+    }
     const Character character = first_character(text.substr(length));
     if (!character.valid) break;
     length += character.bytes;

@@ -68,19 +68,10 @@ Result<> save_key(const fs::path& data, const std::string& file) {
 Result<int> backup(const Arguments& arguments) {
   const std::string file = arguments.text("FILE");
   const fs::path data = data_path(arguments);
-  const bool is_sqlite = !arguments.has("--database");
   if (std::error_code ignored; fs::exists(fs::symlink_status(file, ignored))) {
     return fail(Fault::conflict, "{} exists, and a backup never replaces a file", file);
   }
-  if (is_sqlite && ::access(sqlite_file(data).c_str(), R_OK) != 0) {
-    return fail(Fault::invalid,
-                "cannot read {}: {}. Give the server's --data or --database, and run this as the "
-                "user who starts the server",
-                sqlite_file(data).string(), std::strerror(errno));
-  }
-  const auto db = TRY(TRY(connector(arguments, data))());
-  // A site that has moved to PostgreSQL leaves a stale file behind.
-  if (is_sqlite) TRY(platform::check_pair(*db, platform::data_folder(data, data)));
+  const auto db = TRY(open_existing(arguments));
   std::signal(SIGXFSZ, SIG_IGN);
   fmt::print("Saved {} in {}.\n", summary(TRY(write_file(*db, file))), file);
   TRY(save_key(data, file));

@@ -68,18 +68,27 @@ Result<Fd> open_socket(const std::string& path) {
   return std::move(response->tunnel->socket);
 }
 
-Result<std::string> get_all_pages(const std::string& path) {
+Result<> for_each_page(const std::string& path,
+                       const std::function<Result<PageEnd>(const std::string& body)>& take) {
   constexpr std::size_t page_size = platform::Page::largest;
-  json::array all;
-  while (true) {
-    const std::string after = all.empty() ? "0" : write_json(all.back().at("id"));
-    const std::string body =
+  for (PageEnd end{page_size, 0}; end.size == page_size;) {
+    end = TRY(take(
         TRY(send({"GET", fmt::format("{}{}after={}&limit={}", path, path.contains('?') ? '&' : '?',
-                                     after, page_size)}));
+                                     end.last_id, page_size)}))));
+  }
+  return {};
+}
+
+Result<std::string> get_all_pages(const std::string& path) {
+  json::array all;
+  TRY(for_each_page(path, [&](const std::string& body) -> Result<PageEnd> {
     const auto page = TRY(read_reply<std::vector<json::value>>(body));
     all.insert(all.end(), page.begin(), page.end());
-    if (page.size() < page_size) return write_json(all);
-  }
+    return PageEnd{page.size(), page.size() < platform::Page::largest
+                                    ? 0
+                                    : all.back().at("id").to_number<std::int64_t>()};
+  }));
+  return write_json(all);
 }
 
 std::string path_of(std::string_view kind, std::string_view name) {

@@ -32,6 +32,13 @@ Result<std::string> send_to(const Login& login, const Call& call, const http::Si
 // Opens a WebSocket route, and gives a stream socket that leads to its far end.
 Result<Fd> open_socket(const std::string& path);
 
+struct PageEnd {
+  std::size_t size = 0;
+  std::int64_t last_id = 0;
+};
+Result<> for_each_page(const std::string& path,
+                       const std::function<Result<PageEnd>(const std::string& body)>& take);
+
 // Fetches every page of a list, and gives them as one JSON array.
 Result<std::string> get_all_pages(const std::string& path);
 

@@ -14,27 +14,6 @@ namespace {
 
 constexpr int wrong_usage = 2;
 
-// A parameter's form, taken apart.
-struct Form {
-  std::string names;  // "-f,--follow" or "ID"
-  std::string value;  // the word that stands for an option's value
-  bool repeats = false;
-  bool optional = false;
-
-  explicit Form(std::string_view text) {
-    optional = text.starts_with('[');
-    if (optional) text = text.substr(1, text.size() - 2);
-    repeats = text.ends_with("...");
-    if (repeats) text.remove_suffix(3);
-    const std::size_t space = text.find(' ');
-    names = text.substr(0, space);
-    if (space != std::string_view::npos) value = text.substr(space + 1);
-  }
-
-  [[nodiscard]] bool is_option() const { return names.starts_with('-'); }
-  [[nodiscard]] std::string key() const { return names.substr(names.find(',') + 1); }
-};
-
 // Shows each parameter as it was declared, without CLI11's notes on types and counts.
 class Help final : public CLI::Formatter {
  public:
@@ -142,9 +121,19 @@ int run(std::span<const Subject> subjects, std::vector<std::string> words) {
   program.formatter(std::make_shared<Help>());
   program.require_subcommand(0, 1);
   program.set_version_flag("--version", "tenure " TENURE_VERSION);
+  // To declare them all would take a quarter of a short command's time.
+  const auto is_of_the_named = [&](const Command& command) {
+    return !words.empty() && command.name.substr(0, command.name.find(' ')) == words.front();
+  };
+  const bool is_named = std::ranges::any_of(subjects, [&](const Subject& one) {
+    return std::ranges::any_of(one.commands, is_of_the_named);
+  });
   std::map<const CLI::App*, const Command*> commands;
   for (const auto& [heading, members] : subjects) {
-    for (const Command& command : members) commands[declare(program, command, heading)] = &command;
+    for (const Command& command : members) {
+      if (is_named && !is_of_the_named(command)) continue;
+      commands[declare(program, command, heading)] = &command;
+    }
   }
   program.footer("`tenure COMMAND --help` has each command's options, and examples.");
 

@@ -23,6 +23,27 @@ struct Parameter {
   std::string help;
 };
 
+// A parameter's form, taken apart.
+struct Form {
+  std::string names;  // "-f,--follow" or "ID"
+  std::string value;  // the word that stands for an option's value
+  bool repeats = false;
+  bool optional = false;
+
+  explicit Form(std::string_view text) {
+    optional = text.starts_with('[');
+    if (optional) text = text.substr(1, text.size() - 2);
+    repeats = text.ends_with("...");
+    if (repeats) text.remove_suffix(3);
+    const std::size_t space = text.find(' ');
+    names = text.substr(0, space);
+    if (space != std::string_view::npos) value = text.substr(space + 1);
+  }
+
+  [[nodiscard]] bool is_option() const { return names.starts_with('-'); }
+  [[nodiscard]] std::string key() const { return names.substr(names.find(',') + 1); }
+};
+
 // What the user gave, by name: "ID", "POOL", "COMMAND", "--follow", "--gpus".
 class Arguments {
  public:

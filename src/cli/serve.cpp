@@ -4,6 +4,7 @@
 #include <csignal>
 #include <cstdlib>
 
+#include <malloc.h>
 #include "api/service.hpp"
 #include "backends/kubernetes/kubernetes.hpp"
 #include "backends/local/local.hpp"
@@ -119,6 +120,8 @@ Result<int> serve(const Arguments& arguments) {
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
   allow_many_open_files();  // each WebSocket takes two
+  // Or each handler's thread would keep the memory of the largest reply that it ever made.
+  ::mallopt(M_ARENA_MAX, 2);
 
   const backends::LocalHost host =
       TRY(demo ? demo->start_host() : start_backend(arguments, options));

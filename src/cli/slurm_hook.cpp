@@ -172,22 +172,18 @@ class Hooks {
     return {};
   }
 
-  // It skips a job's last hooks if the job ends before the plugin has first heard from Tenure, and
-  // gives up on them at their time limit. To finish loses nothing, since results are staged out.
+  // It skips a job's last hooks if the job ends before the plugin has first heard from Tenure,
+  // gives up on them at their time limit, and may kill the teardown of one that is cancelled. To
+  // finish loses nothing, since results are staged out.
   [[nodiscard]] Result<> finish_those_that_slurm_forgot() const {
-    std::map<std::int64_t, Phase> phases;
+    std::vector<std::string> jobs;
     for (const JobScratch& one :
          TRY(read_reply<std::vector<JobScratch>>(TRY(send_once({"GET", "/slurm/jobs"}))))) {
-      phases[one.slurm_job.value_or(0)] = one.phase;
+      if (one.phase < Phase::staging_out) jobs.push_back(std::to_string(one.slurm_job.value_or(0)));
     }
-    std::vector<std::int64_t> jobs;
-    std::ranges::copy(std::views::keys(phases), std::back_inserter(jobs));
-    for (const auto& [job, standing] : TRY(standings_of(jobs))) {
-      const bool is_gone = standing == Standing::gone;
-      if (!is_gone && (standing == Standing::live || phases[job] >= Phase::staging_out)) continue;
-      const platform::SlurmGoal goal{.goal = Goal::finish, .last = is_gone};
-      TRY(send_once(
-          {"PUT", path_of("slurm/jobs", std::to_string(job)) + "/goal", to_json_text(goal)}));
+    for (const std::string& job : TRY(ended_or_gone(jobs))) {
+      TRY(send_once({"PUT", path_of("slurm/jobs", job) + "/goal",
+                     to_json_text(platform::SlurmGoal{Goal::finish})}));
     }
     return {};
   }

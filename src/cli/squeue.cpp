@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include <map>
 #include "base/contains.hpp"
 #include "base/text.hpp"
 #include "scratch/layout.hpp"
@@ -38,21 +39,15 @@ Result<std::string> from_squeue(const std::string& job, std::string_view field) 
   return fail(Fault::not_found, "squeue does not show job {}", job);
 }
 
-Result<std::map<std::int64_t, Standing>> standings_of(const std::vector<std::int64_t>& jobs) {
-  std::map<std::int64_t, Standing> standings;
-  if (jobs.empty()) return standings;
+Result<std::vector<std::string>> ended_or_gone(std::vector<std::string> jobs) {
+  if (jobs.empty()) return jobs;
   // Given only one, squeue fails if it is gone.
   const auto states =
       TRY(fields_of(fmt::format("{},{}", jobs.front(), fmt::join(jobs, ",")), "%T"));
-  for (const std::int64_t job : jobs) {
-    const auto state = states.find(std::to_string(job));
-    if (state == states.end()) {
-      standings[job] = Standing::gone;
-    } else {
-      standings[job] = contains(ends, state->second) ? Standing::ended : Standing::live;
-    }
-  }
-  return standings;
+  std::erase_if(jobs, [&](const std::string& job) {
+    return states.contains(job) && !contains(ends, states.at(job));
+  });
+  return jobs;
 }
 
 }  // namespace tenure::cli

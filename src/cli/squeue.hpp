@@ -2,7 +2,6 @@
 
 // What Slurm's own commands say.
 
-#include <map>
 #include <string>
 #include <vector>
 
@@ -15,8 +14,6 @@ Result<std::string> ask_slurm(const std::vector<std::string>& words);
 // `field` is one of squeue's, such as `%N`.
 Result<std::string> from_squeue(const std::string& job, std::string_view field);
 
-enum class Standing : std::uint8_t { live, ended, gone };
-
-Result<std::map<std::int64_t, Standing>> standings_of(const std::vector<std::int64_t>& jobs);
+Result<std::vector<std::string>> ended_or_gone(std::vector<std::string> jobs);
 
 }  // namespace tenure::cli

@@ -20,4 +20,7 @@ std::filesystem::path sqlite_file(const std::filesystem::path& data);
 Result<store::Connector> connector(const Arguments& arguments, const std::filesystem::path& data,
                                    std::chrono::seconds patience = store::usual_patience);
 
+// The database of a site that is there already. Its server may be running.
+Result<std::unique_ptr<store::Connection>> open_existing(const Arguments& arguments);
+
 }  // namespace tenure::cli

@@ -2,8 +2,10 @@
 
 #include "cli/command.hpp"
 
-// Each of these is defined in the file of its name, and listed in main.cpp.
+// Each of these is defined in the file of its name, and listed in subjects.cpp.
 namespace tenure::cli {
+
+std::vector<Subject> all_subjects();
 
 Subject audit_commands();
 Subject catalog_commands();
@@ -33,9 +35,13 @@ Subject workspace_commands();
 // Parts of those subjects that are large enough for a file of their own.
 std::vector<Command> advice_commands();
 Command backup_command();
+Command check_command();
 Command compare_command();
+Command completions_command();
 Command copy_command();
+Command doctor_command();
 Command enrol_command();
+Command manual_command();
 Command openapi_command();
 Command resize_command();
 Command restore_command();

@@ -101,8 +101,10 @@ Result<int> submit(const Arguments& arguments) {
   fmt::print("{}\n", id.value);
   std::fflush(stdout);
   // The job is in, so nothing that goes wrong from here on may look like a failed submission.
-  const auto why =
-      read_reply<api::Why>(send({"GET", fmt::format("/workloads/{}/why", id.value)}).value_or(""));
+  // A script that submits many should not wait for a forecast of each.
+  const std::string path =
+      fmt::format("/workloads/{}/why?forecast={}", id.value, ::isatty(STDERR_FILENO) != 0);
+  const auto why = read_reply<api::Why>(send({"GET", path}).value_or(""));
   if (why) fmt::print(stderr, "{}", outlook_text(*why, unprotected));
   // Only this verdict puts work at risk.
   if (job.length && job.length->verdict == platform::Length::short_) {

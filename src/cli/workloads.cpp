@@ -34,7 +34,16 @@ class Patience {
 Result<int> list(const Arguments& arguments) {
   const std::string query =
       query_of(arguments, {"--all", "--state", "--project", "--group", "--user", "--pool"});
-  return present(arguments, TRY(get_all_pages("/workloads" + query)), workload_table);
+  if (arguments.has("--json"))
+    return present(arguments, TRY(get_all_pages("/workloads" + query)), workload_table);
+  std::vector<platform::Workload> all;
+  TRY(for_each_page("/workloads" + query, [&](const std::string& body) -> Result<PageEnd> {
+    auto page = TRY(read_reply<std::vector<platform::Workload>>(body));
+    std::ranges::move(page, std::back_inserter(all));
+    return PageEnd{page.size(), all.empty() ? 0 : all.back().id.value};
+  }));
+  fmt::print("{}", workload_table(all));
+  return 0;
 }
 
 Result<int> show_one(const Arguments& arguments) {

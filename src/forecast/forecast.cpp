@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/contains.hpp"
 #include "forecast/play.hpp"
 
 namespace tenure::forecast {
@@ -22,7 +23,7 @@ Duration likeliest(const std::vector<Duration>& waits) {
 }
 
 // `waits` are sorted, and those past the horizon are the longest there can be.
-Start range_of(Time now, const std::vector<Duration>& waits) {
+Start range_of(Time now, const std::vector<Duration>& waits, Time not_before) {
   const auto count = static_cast<double>(waits.size());
   const auto at = [&](double part, double factor) -> std::optional<Time> {
     const Duration wait = waits[static_cast<std::size_t>(part * count)];
@@ -31,8 +32,21 @@ Start range_of(Time now, const std::vector<Duration>& waits) {
   };
   Start start{.earliest = at(0.05, 1 / early_caution), .latest = at(0.8, late_caution)};
   if (!start.latest) start.doubt = Doubt::no_end;
-  if (start.earliest) start.likely = std::max(now + likeliest(waits), *start.earliest);
+  if (!start.earliest) return start;
+  start.earliest = std::max(*start.earliest, not_before);
+  start.likely = std::max(now + likeliest(waits), *start.earliest);
   return start;
+}
+
+// No caution should move a start to before a window that every play has waited for.
+Time last_opening(std::span<const scheduler::WindowView> windows, const std::string& queue,
+                  Time now, Duration least_wait) {
+  Time last = now;
+  for (const scheduler::WindowView& window : windows) {
+    if (window.open || !window.changes || !contains(window.queues, queue)) continue;
+    if (*window.changes - now <= least_wait) last = std::max(last, *window.changes);
+  }
+  return last;
 }
 
 }  // namespace
@@ -52,6 +66,7 @@ std::map<WorkloadId, Start> starts_of(const scheduler::Scheduler& scheduler,
   // Only early starts are known of a play that was cut short, so it counts only if it is alone.
   if (plays.size() > 1 && plays.back().was_cut_short) plays.pop_back();
 
+  const std::vector<scheduler::WindowView> windows = scheduler.windows();
   std::map<WorkloadId, Start> starts;
   for (const WorkloadId id : waiting) {
     std::vector<Duration> waits;
@@ -60,7 +75,10 @@ std::map<WorkloadId, Start> starts_of(const scheduler::Scheduler& scheduler,
       waits.push_back(found == one.starts.end() ? Duration::max() : found->second - now);
     }
     std::ranges::sort(waits);
-    Start& start = starts[id] = range_of(now, waits);
+    const auto workload = std::ranges::lower_bound(live, id, {}, &scheduler::Workload::id);
+    const std::string queue = workload == live.end() ? "" : workload->request.queue;
+    Start& start = starts[id] =
+        range_of(now, waits, last_opening(windows, queue, now, waits.front()));
     if (start.likely || !plays.front().was_cut_short) continue;
     start = {.earliest = now + (plays.front().until - now) / 2, .doubt = Doubt::too_much};
   }

@@ -10,6 +10,7 @@
 #include "base/json.hpp"
 #include "http/exchange.hpp"
 #include "http/tls.hpp"
+#include "http/turns.hpp"
 
 namespace tenure::http {
 namespace {
@@ -26,24 +27,33 @@ awaitable<void> rest(std::chrono::milliseconds pause) {
   co_await timer.async_wait(use_awaitable);
 }
 
+// Many may share an address, such as a login node's or a proxy's.
+std::string client_of(const Request& request) {
+  for (const char* name : {"authorization", "cookie"}) {
+    if (request.headers.contains(name)) return request.headers.at(name);
+  }
+  return request.peer;
+}
+
 // One client's connection. A socket that fails or times out throws, which ends it.
 class Session {
  public:
   static awaitable<void> run(tcp::socket socket, asio::ssl::context* tls, const Limits& limits,
-                             const Service& service, asio::thread_pool& handlers) {
+                             const Service& service, asio::thread_pool& handlers, Turns& turns) {
     tune_connection(socket.native_handle());
     const std::string peer = socket.remote_endpoint().address().to_string();
     Wire client{Socket(std::move(socket))};
     for (bool open = true; open;) {
-      Session session(client, limits, service, handlers);
+      Session session(client, limits, service, handlers, turns);
       session.exchange_.request.peer = peer;
       open = co_await session.serve(tls);
     }
   }
 
  private:
-  Session(Wire& client, const Limits& limits, const Service& service, asio::thread_pool& handlers)
-      : exchange_(client, limits, handlers), service_(service) {}
+  Session(Wire& client, const Limits& limits, const Service& service, asio::thread_pool& handlers,
+          Turns& turns)
+      : exchange_(client, limits, handlers), service_(service), turns_(turns) {}
 
   // Answers one request, and says whether another may follow.
   awaitable<bool> serve(asio::ssl::context* tls) {
@@ -82,12 +92,15 @@ class Session {
   }
 
   awaitable<Response> handle(std::function<Response()> handler) {
+    const std::string client = client_of(exchange_.request);
+    co_await turns_.take(client);
     Response response;
     try {
       co_await run_on(exchange_.threads, [&] { response = handler(); });
     } catch (const std::exception& error) {
       response = service_.refuse({Fault::internal, error.what()});
     }
+    turns_.give_back(client);
     co_return response;
   }
 
@@ -147,6 +160,7 @@ class Session {
 
   Exchange exchange_;
   const Service& service_;
+  Turns& turns_;
 };
 
 class BeastServer final : public Server {
@@ -183,9 +197,9 @@ class BeastServer final : public Server {
     while (true) {
       try {
         tcp::socket socket = co_await acceptor_.async_accept(use_awaitable);
-        asio::co_spawn(io_,
-                       Session::run(std::move(socket), tls_.get(), limits_, service_, handlers_),
-                       asio::detached);
+        asio::co_spawn(
+            io_, Session::run(std::move(socket), tls_.get(), limits_, service_, handlers_, turns_),
+            asio::detached);
         continue;
       } catch (const boost::system::system_error&) {  // NOLINT(bugprone-empty-catch)
         // Out of descriptors, most likely. Some come free as connections end.
@@ -197,6 +211,7 @@ class BeastServer final : public Server {
   Limits limits_;
   std::unique_ptr<asio::ssl::context> tls_;
   Service service_;
+  Turns turns_{(limits_.handlers + 1) / 2};
   asio::io_context io_;
   tcp::acceptor acceptor_;
   asio::thread_pool handlers_;

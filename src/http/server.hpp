@@ -14,7 +14,7 @@ struct Limits {
   std::uint64_t body_bytes = 4 << 20;
   // For a whole request to arrive, and for each piece of a reply to be taken.
   std::chrono::milliseconds patience = std::chrono::seconds(30);
-  std::size_t handlers = 32;  // that run at once
+  std::size_t handlers = 32;  // that run at once; one client gets half of them at most
 };
 
 struct Service {

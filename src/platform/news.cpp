@@ -14,7 +14,8 @@ std::string subject_of(const std::string& kind, const std::string& name) {
       {"invitation", "tokens"}, {"password", "tokens"},
       {"session", "tokens"},    {"resource_request", "requests"},
       {"storage", "settings"},  {"images", "settings"},
-      {"term", "review"},       {"review", "review"}};
+      {"term", "review"},       {"retention", "settings"},
+      {"review", "review"}};
   if (kind.starts_with("scratch")) return "scratch";
   if (const auto found = exceptions.find(kind); found != exceptions.end()) return found->second;
   if (kind != "request") return kind.substr(0, kind.find('_')) + "s";

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/contains.hpp"
 #include "base/text.hpp"
 #include "site/exchange.hpp"
 #include "site/images.hpp"
@@ -138,6 +139,10 @@ Result<scheduler::Site> compile(const SiteFile& file, const SourceLines& lines) 
   if (file.images) TRY(check_images(*file.images, top / "images"));
   if (file.scratch) TRY(check_scratch(*file.scratch, top / "scratch"));
   if (file.term) TRY(check_term(*file.term, top / "term"));
+  if (const auto& kept = file.retention;
+      kept && contains(std::array{kept->logs, kept->ended_work, kept->audit_log}, Duration{})) {
+    return (top / "retention").fail("0 would delete all at once; to keep it for ever, give null");
+  }
 
   scheduler::Site site;
   const Names groups = names_of(file.groups);

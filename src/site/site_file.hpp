@@ -12,6 +12,7 @@
 
 #include "base/json.hpp"
 #include "scheduler/site.hpp"
+#include "site/retention.hpp"
 #include "site/roles.hpp"
 #include "site/scratch.hpp"
 #include "site/term.hpp"
@@ -239,12 +240,13 @@ struct SiteFile {
   std::optional<Images> images;
   std::optional<Scratch> scratch;
   std::optional<Term> term;
+  std::optional<Retention> retention;
   std::vector<Rule> policy;
   std::vector<Grant> grants;
   std::vector<User> users;
 };
 BOOST_DESCRIBE_STRUCT(SiteFile, (),
                       (pools, queues, plans, groups, projects, personal_projects, exchange, policy,
-                       grants, users, storage, images, scratch, term))
+                       grants, users, storage, images, scratch, term, retention))
 
 }  // namespace tenure::site

@@ -12,6 +12,9 @@ namespace {
 using Handle = std::unique_ptr<sqlite3, decltype(&sqlite3_close_v2)>;
 using Statement = std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_finalize)>;
 
+// That are kept prepared. Most are fixed, but some have ids in their text.
+constexpr std::size_t most_statements = 1000;
+
 constexpr std::string_view settings = R"(
   PRAGMA busy_timeout = 5000;
   PRAGMA journal_mode = WAL;
@@ -77,11 +80,11 @@ class Sqlite final : public Connection {
   }
 
  private:
-  // The program has a fixed set of statements, so the cache needs no bound of its own.
   Result<sqlite3_stmt*> prepared(std::string_view sql) {
     if (const auto known = statements_.find(sql); known != statements_.end()) {
       return known->second.get();
     }
+    if (statements_.size() == most_statements) statements_.clear();
     sqlite3_stmt* statement = nullptr;
     if (sqlite3_prepare_v3(handle_.get(), sql.data(), static_cast<int>(sql.size()),
                            SQLITE_PREPARE_PERSISTENT, &statement, nullptr) != SQLITE_OK) {

@@ -55,6 +55,17 @@ TEST_F(Forecast, GoesByALimitWhenNothingHasEnded) {
   EXPECT_EQ(start_of_last().likely, now + 2h);
 }
 
+TEST_F(Forecast, NeverBeginsBeforeTheWindowThatItWaitsFor) {
+  scenario = simulator::read_scenario({"site", scenario.site_file + R"(
+queues: [{name: nights}]
+plans: [{name: late, queues: [nights], windows: ["Mon 20:00-24:00"]}]
+projects: [{name: p, group: a, plan: late}])"})
+                 .value();
+  scheduler = scheduler::Scheduler(scenario.site, now);
+  submit({.project = "p", .queue = "nights", .gpus = one_gpu});
+  EXPECT_EQ(start_of_last().earliest, now + 20h);
+}
+
 TEST_F(Forecast, SaysSoWhenItCannotTell) {
   submit(whole_node);
   submit(whole_node);

@@ -27,7 +27,7 @@ def test_tenure_is_killed_before_and_after_each_command_of_each_step(lab, slurm,
         if not (change := re.search(CHANGES, command)):
             return None
         with lab.restarting:
-            (scratch,) = lab.server.request("GET", "/api/v1/slurm/jobs").json
+            scratch = lab.server.request("GET", "/api/v1/slurm/jobs").json[-1]
             point = (scratch["phase"], moment, change[1], "ost" in command)
             if point in seen:
                 return None
@@ -63,7 +63,7 @@ def test_a_job_is_cancelled_in_each_step(lab, slurm, pool, phase):
         slurm.run(ADA, "scancel", *job)
     lab.until_clean()
     assert errand.has_delivered() == errand.started.exists() == (STEPS.index(phase) > STEPS.index("mounting"))
-    eventually(lambda: slurm.pool(pool)["UsedSpace"] == "0", "Slurm to count the disk as free")
+    eventually(lambda: slurm.free_disks(pool) == len(lab.disks(pool)), "Slurm to count the disk as free")
 
 
 @pytest.mark.parametrize("pool", TYPES)
@@ -148,7 +148,7 @@ def test_slurmctld_is_restarted_while_jobs_of_both_types_are_in_each_stage(lab, 
         assert errands[key].has_delivered()
     assert lab.scratch_of(jobs["staging_in", "nfs"])["id"] > first
     lab.until_clean()
-    eventually(lambda: {slurm.pool(pool)["UsedSpace"] for pool in TYPES} == {"0"}, "Slurm to count none")
+    eventually(lambda: all(slurm.free_disks(pool) == len(lab.disks(pool)) for pool in TYPES), "Slurm to count none")
 
 
 def test_a_node_that_is_away_does_not_keep_the_results_from_coming_home(lab, slurm):

@@ -28,14 +28,14 @@ def test_a_job_reads_its_input_over_nfs_and_its_result_comes_home(lab, slurm, po
         assert "ACCES" in other.run("mount", "-t", "nfs", f"{disk['server']}:{export}", "/srv").stderr
     for uid in BOB.uid, 0:
         assert "denied" in lab.hosts["n1"].run("setpriv", "--reuid", uid, "cat", f"{folder}/in/data").stderr
-    assert slurm.pool(pool)["UsedSpace"] == "128MiB" and re.search(rf"job {job} +ada +{pool} +1 +mounted", slurm.bbstat())
+    assert slurm.free_disks(pool) == len(lab.disks(pool)) - 1 and re.search(rf"job {job} +ada +{pool} +1 +mounted", slurm.bbstat())
     assert f"Slurm's job {job} of ada (mounted)" in slurm.bbstat("disks", user=BOB)
 
     errand.let_go()
     slurm.reaches(job, "COMPLETED")
     assert errand.has_delivered() and (errand.result.stat().st_uid, errand.result.stat().st_gid) == (ADA.uid, ADA.uid)
     lab.until_clean()
-    eventually(lambda: slurm.pool(pool)["UsedSpace"] == "0", "Slurm to count the disk as free")
+    eventually(lambda: slurm.free_disks(pool) == len(lab.disks(pool)), "Slurm to count the disk as free")
 
 
 def test_two_run_at_once_and_a_third_waits_and_finds_nothing_of_theirs(lab, slurm):
@@ -174,7 +174,7 @@ def test_a_failed_stage_out_keeps_the_data_and_a_retry_delivers_it(lab, slurm, p
     job = slurm.submit(ADA, errand.script)
     kept = lab.reaches(job, "kept")
     eventually(lambda: "Permission denied. All is kept" in slurm.ok(ADA, "squeue", "-o", "%r"), "Slurm to give the reason")
-    assert slurm.state(job) == "STAGE_OUT" and slurm.pool(pool)["UsedSpace"] == "128MiB"
+    assert slurm.state(job) == "STAGE_OUT" and slurm.free_disks(pool) == len(lab.disks(pool)) - 1
 
     lab.reboot(kept["disks"][0]["server"])
     os.chown(errand.result.parent, ADA.uid, ADA.uid)
@@ -217,8 +217,9 @@ def test_a_job_that_is_requeued_before_it_has_a_result_runs_again_beside_what_is
     line = f"#DW stage_out type=file source=$DW_JOB_STRIPED/r destination={result}"
     job = slurm.submit(ADA, script("nfs", line, f"until [ -e {gate} ]; do sleep 0.1; done; touch $DW_JOB_STRIPED/r"))
     first = lab.reaches(job, "mounted")["id"]
+    eventually((ADA.home / f"slurm-{job}.out").exists, "it to run")
     slurm.ok(ADA, "scontrol", "requeue", job)
-    lab.reaches(job, "kept")
+    eventually(lambda: lab.server.json("scratch", "show", first)["phase"] == "kept", "its stage-out to fail")
     gate.touch()
     eventually(lambda: slurm.run(None, "scontrol", "update", f"JobId={job}", "StartTime=now") and result.exists())
     assert lab.server.json("scratch", "show", first)["phase"] == "kept"
@@ -257,3 +258,7 @@ def test_the_hooks_take_the_arguments_of_later_releases(lab, slurm):
     assert output.startswith("0\t0\n0\t0\n") and output.endswith("\n0\n")
     assert "Its scratch is ready" in output and re.search(r"job 9000 +ada +nfs +1 +ready", output)
     assert lab.scratch_of(9000)["phase"] == "destroyed"
+
+
+def test_doctor_finds_the_hooks_sound(running_lab):
+    assert re.search("ok +slurm +Its hooks reach Tenure", running_lab.server.ok("doctor", "--slurm"))

@@ -174,4 +174,4 @@ def test_a_result_under_another_name_is_salvaged_and_one_given_up_lets_no_depend
         ada.ok("scratch", fate, server.show(job)["scratch"]["id"], *([ADA.home / "all"] if fate == "salvage" else []))
     ada.ok("wait", kept["salvage"])
     assert (ADA.home / "all/modle").read_text() == "1\n"
-    server.reaches(kept["release"], "cancelled")
+    server.reaches(kept["release"], "failed")

@@ -86,6 +86,10 @@ class KubernetesBackend final : public Backend, public Cluster {
     return logs_.read(workload, offset, most);
   }
 
+  [[nodiscard]] Result<> discard_log(WorkloadId workload) const override {
+    return logs_.discard(workload);
+  }
+
   [[nodiscard]] ClusterStatus status() const override {
     return {census_.version(), client_.trouble()};
   }
@@ -249,6 +253,15 @@ Result<std::string> door_key(const fs::path& file) {
 }  // namespace tenure::backends::kubernetes
 
 namespace tenure::backends {
+
+Result<std::string> probe_kubernetes(const std::string& settings_file) {
+  using namespace kubernetes;
+  const Client client(TRY(credentials_for(TRY(read_settings(settings_file)))),
+                      [](std::string_view /*line*/) {});
+  const Json version = TRY(client.get("/version"));
+  for (const std::string list : {"nodes", "pods"}) TRY(client.get("/api/v1/" + list + "?limit=1"));
+  return text_at(version, "/gitVersion");
+}
 
 Result<LocalHost> start_kubernetes(const std::string& settings_file, const LocalOptions& options,
                                    std::function<void(std::string_view)> log) {

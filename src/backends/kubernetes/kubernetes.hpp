@@ -10,4 +10,7 @@ namespace tenure::backends {
 Result<LocalHost> start_kubernetes(const std::string& settings, const LocalOptions& options,
                                    std::function<void(std::string_view)> log);
 
+// Asks that cluster what a server would ask first, changes nothing, and gives its version.
+Result<std::string> probe_kubernetes(const std::string& settings);
+
 }  // namespace tenure::backends

@@ -158,6 +158,12 @@ Result<LogPiece> Logs::read(WorkloadId workload, std::int64_t offset, std::int64
                         offset, most);
 }
 
+Result<> Logs::discard(WorkloadId workload) const {
+  std::error_code fault;
+  fs::remove(work_ / "cluster" / log_file(workload), fault);
+  return fault ? fail(Fault::unavailable, "cannot delete a log: {}", fault.message()) : Result<>{};
+}
+
 fs::path Logs::folder_of(WorkloadId workload) const {
   return work_ / "cluster" / workload_folder(workload);
 }

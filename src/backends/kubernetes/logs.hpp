@@ -27,6 +27,7 @@ class Logs {
 
   [[nodiscard]] Result<LogPiece> read(WorkloadId workload, std::int64_t offset,
                                       std::int64_t most) const;
+  [[nodiscard]] Result<> discard(WorkloadId workload) const;
 
  private:
   struct Stream;

@@ -153,6 +153,14 @@ Result<> destroy(const Tree& tree, int server) {
   return remove_if_there(**parent, name, server);
 }
 
+Result<> discard_log(WorkloadId workload, int server) {
+  std::error_code unknown;
+  const bool has_files = fs::exists(private_folder(workload), unknown) || unknown;
+  const fs::path doomed = has_files ? log_file(workload) : workload_folder(workload);
+  const Result<Fd> parent = open_file(doomed.parent_path(), O_DIRECTORY);
+  return parent ? remove_if_there(**parent, doomed.filename(), server) : Result<>{};
+}
+
 Result<Parcel> wordless(const Result<>& outcome) {
   TRY(outcome);
   return Parcel{};
@@ -164,6 +172,7 @@ Result<Parcel> perform(const FileErrand& errand, const Host& host, int server,
                        const std::optional<Account>& known) {
   const Tree& tree = errand.tree;
   if (errand.verb == Verb::destroy) return wordless(destroy(tree, server));
+  if (errand.verb == Verb::discard_log) return wordless(discard_log(tree.workload, server));
   Fd whole = TRY(tree.volume ? open_disk(*tree.volume, host) : open_private_folder(tree.workload));
   if (errand.verb == Verb::measure) {
     return Parcel{to_json_text(TRY(Walk(server).measure(*whole, "")))};

@@ -86,6 +86,11 @@ class LocalBackend final : public Backend {
     return read_log_piece(*data_.work, log_file(workload), offset, most);
   }
 
+  [[nodiscard]] Result<> discard_log(WorkloadId workload) const override {
+    TRY(errands_->run({.file = FileErrand{FileVerb::discard_log, {.workload = workload}}}));
+    return {};
+  }
+
  private:
   using Deadlines = std::map<AttemptId, std::optional<Time>>;
 

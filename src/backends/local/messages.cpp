@@ -50,7 +50,7 @@ BOOST_DESCRIBE_STRUCT(Command, (), (words, environment, attended, idle))
 BOOST_DESCRIBE_STRUCT(Record, (), (report, cgroups))
 BOOST_DESCRIBE_STRUCT(Tree, (), (volume, workload, top, identity))
 BOOST_DESCRIBE_ENUM(FileVerb, list, read, write, make_folder, rename, remove, measure, archive,
-                    destroy)
+                    destroy, discard_log)
 BOOST_DESCRIBE_STRUCT(FileErrand, (), (verb, tree, path, other, most, executable, recursive))
 BOOST_DESCRIBE_STRUCT(Account, (), (name, uid, gid, groups))
 BOOST_DESCRIBE_STRUCT(Errand, (), (file, account, other))

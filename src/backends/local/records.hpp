@@ -17,8 +17,8 @@
 //   router, router.lock   the socket of network/router.hpp, and the lock on starting one
 //   live/7.2              a FIFO that carries deadlines to that attempt's supervisor
 //
-// Records are never removed, which is why no attempt can run twice. Only the supervisor reads the
-// FIFO, so it is alive exactly while the FIFO has a reader, and no process id is ever stored.
+// Records outlast their workloads, which is why no attempt can run twice. Only the supervisor reads
+// the FIFO, so it is alive exactly while the FIFO has a reader, and no process id is ever stored.
 namespace tenure::backends {
 
 std::string to_text(AttemptId id);  // "7.2"

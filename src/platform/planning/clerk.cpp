@@ -5,6 +5,7 @@
 #include "platform/notifications/inbox.hpp"
 #include "platform/notifications/of_work.hpp"
 #include "platform/planning/review.hpp"
+#include "platform/retention.hpp"
 #include "platform/storage/doors.hpp"
 #include "platform/usage/allowances.hpp"
 
@@ -40,6 +41,9 @@ Result<> tidy(Platform& platform) {
 }  // namespace
 
 Clerk::Clerk(Platform& platform) {
+  threads_.emplace_back([&platform](const std::stop_token& stop) {
+    while (rest(stop, 5s)) std::ignore = forget_the_old(platform, stop);
+  });
   using Chore = std::pair<Result<> (*)(Platform&), std::chrono::milliseconds>;
   for (const auto& [chore, every] :
        {Chore{count_allowances, 1s}, {watch_windows, 10s}, {review_if_due, 60s}, {tidy, 6h}}) {

@@ -33,14 +33,14 @@ bool is_no_worse(const Proposal& proposal) {
 
 Result<> conclude(const Write& write, const Result<>& proposed) {
   const MinReview review = TRY(min_review(write));
-  std::string text = "The term's review of Mins is ready. See it with `tenure review`.";
+  std::string text = "The term's review of Mins is ready.";
   if (!proposed) {
     text =
         fmt::format("The term's review of Mins could not be made: {}.", proposed.error().message);
   } else if (review.review == site::Reviewing::automatic && review.proposal) {
     if (is_no_worse(*review.proposal)) {
       TRY(apply_proposal(write));
-      text = "The term's review has changed the Mins. See how with `tenure review`.";
+      text = "The term's review has changed the Mins.";
     } else {
       text += " It has not applied itself, since its replay is worse than today's.";
     }
@@ -85,9 +85,7 @@ Result<> propose_mins(const Steps& steps) {
 Result<> apply_proposal(const Write& write) {
   std::optional<Proposal> proposal = TRY(min_review(write)).proposal;
   if (!proposal || proposal->applied_at) {
-    return fail(
-        Fault::conflict,
-        "there is no proposal that has not been applied; make one with `tenure review propose`");
+    return fail(Fault::conflict, "there is no proposal that has not been applied; make one first");
   }
   site::SiteFile file = TRY(stored_site(write));
   for (const simulator::ProposedMin& min : proposal->mins) {

@@ -91,7 +91,7 @@ site::SiteFile without_people(site::SiteFile file) {
 bool concerns_scheduler(const std::vector<std::string>& changed) {
   return std::ranges::any_of(changed, [](const std::string& list) {
     return list != lists::policy.key && list != lists::grants.key && list != "storage" &&
-           list != "images" && list != "scratch" && list != "term";
+           list != "images" && list != "scratch" && list != "term" && list != "retention";
   });
 }
 

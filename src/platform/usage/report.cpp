@@ -119,8 +119,9 @@ std::vector<UsagePeriod> periods_of(const std::vector<Bundle>& all, UsageStep st
   return periods;
 }
 
-void set_against_site(UsageReport& report, const scheduler::Site& site) {
-  const double hours = as_number((report.until - report.from).count()) / 3600;
+// The time before the site's first work was not idle.
+void set_against_site(UsageReport& report, const scheduler::Site& site, Time first_use) {
+  const double hours = as_number((report.until - std::max(report.from, first_use)).count()) / 3600;
   const auto percent_of = [&](double gpu_hours, MilliGpu gpus) -> std::optional<double> {
     if (!gpus || hours <= 0) return std::nullopt;
     return 100 * gpu_hours / hours / (as_number(gpus.value) / one_gpu.value);
@@ -173,7 +174,10 @@ Result<UsageReport> usage_report(const View& view, const UsageQuery& query) {
   report.simulated = is_simulated(*view.backend.inventory());
   if (!query.group && !query.project && !query.user &&
       TRY(holds(view, view.caller, {view.access.permission.name}))) {
-    set_against_site(report, view.scheduler.site());
+    const store::Rows first =
+        TRY(view.db.query("SELECT began_at FROM stretches ORDER BY id LIMIT 1", {}));
+    set_against_site(report, view.scheduler.site(),
+                     time_from(first.empty() ? 0 : first[0].integer(0)));
   }
   return report;
 }

@@ -97,6 +97,12 @@ class Slurm:
         line = re.search(rf"PoolName\[\d+\]={name} (.*)", self.ok(None, "scontrol", "show", "burst"))[1]
         return dict(pair.split("=") for pair in line.split())
 
+    def free_disks(self, name):
+        """Slurm at times kills a teardown and counts its disks for good, so the pool may be reported larger."""
+        sizes = self.pool(name)
+        total, used, each = (float(sizes[key].rstrip("MGiB") or 0) * (1024 if "G" in sizes[key] else 1) for key in ("TotalSpace", "UsedSpace", "Granularity"))
+        return round((total - used) / each)
+
     def cancel_all(self):
         for job in self.ok(None, "squeue", "-ho", "%A").split():
             self.run(None, "scancel", "--hurry", job)

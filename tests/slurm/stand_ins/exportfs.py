@@ -17,13 +17,15 @@ def to_ganesha(method, *arguments):
 
 
 done = subprocess.run(["/usr/sbin/exportfs", *sys.argv[1:]])
-if done.returncode != 0 or sys.argv[1:] != ["-r"]:
+if sys.argv[1:] != ["-r"]:
     sys.exit(done.returncode)
 
 wanted = {}
 for line in Path("/var/lib/nfs/etab").read_text().splitlines():
     path, client, options = line.rstrip(")").replace("(", " ").split()
     named = dict(option.partition("=")[::2] for option in options.split(","))
+    if "fsid" not in named:
+        continue  # not Tenure's
     squash = "Root_Squash" if "root_squash" in named else "No_Root_Squash"
     entry = wanted.setdefault(named["fsid"], {"path": path, "squash": squash, "clients": ""})
     entry["clients"] = f"{entry['clients']},{client}".lstrip(",")
@@ -36,3 +38,4 @@ for fsid, entry in wanted.items():
         Path("/run/export.conf").write_text(EXPORT.format(fsid=fsid, **entry))
         to_ganesha("AddExport", "string:/run/export.conf", f"string:EXPORT(Export_Id={fsid})")
 SERVED.write_text(json.dumps(wanted))
+sys.exit(done.returncode)

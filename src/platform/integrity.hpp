@@ -1,0 +1,15 @@
+#pragma once
+
+#include "store/sql.hpp"
+
+namespace tenure::platform {
+
+struct Integrity {
+  std::int64_t workloads = 0;       // that were read
+  std::vector<std::string> faults;  // the first hundred
+};
+
+// Whether what a site has stored can be read, and agrees with itself. Call it in a transaction.
+Result<Integrity> check_integrity(store::Connection& db);
+
+}  // namespace tenure::platform

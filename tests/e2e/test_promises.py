@@ -1,0 +1,98 @@
+"""Programs that were written against a release keep working, and what it stored opens whole."""
+
+import copy
+import gzip
+import json
+
+import pytest
+import releases
+from harness import Server
+
+
+@pytest.fixture(params=sorted(releases.FOLDER.glob("*.json.gz")), ids=lambda path: path.name)
+def release(request):
+    return json.loads(gzip.decompress(request.param.read_bytes()))
+
+
+def losses(old, new, at=""):
+    """Where `new` no longer has what `old` had. Fields and the ends of lists may be added."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        return [loss for key in old for loss in losses(old[key], new.get(key), f"{at}/{key}")]
+    if isinstance(old, list) and isinstance(new, list) and len(new) >= len(old):
+        return [loss for pair in zip(old, new) for loss in losses(*pair, at + "/*")]
+    return [] if old == new else [at]
+
+
+def facts_of(document):
+    """What a client may count on, and what it must send, by route."""
+    given, demanded = set(), set()
+
+    def walk(schema, at, is_sent, above=()):
+        if (name := schema.get("$ref", "").split("/")[-1]) in above:
+            return
+        schema, above = (document["components"]["schemas"][name], (*above, name)) if name else (schema, above)
+        types = schema.get("type", [])
+        given.update(f"{at}: {word}" for word in [*([types] if isinstance(types, str) else types), *schema.get("enum", [])])
+        (demanded if is_sent else given).update((at, key) for key in schema.get("required", []))
+        parts = schema.get("properties", {}) | {key: schema[key] for key in ("items", "additionalProperties") if isinstance(schema.get(key), dict)}
+        for key, part in parts.items():
+            walk(part, f"{at}.{key}", is_sent, above)
+        for part in schema.get("allOf", []) + schema.get("oneOf", []) + schema.get("anyOf", []):
+            walk(part, at, is_sent, above)
+
+    for path, methods in document["paths"].items():
+        for method, operation in methods.items():
+            route = f"{method} {path}"
+            for one in operation.get("parameters", []):
+                walk({"type": "object", "properties": {one["name"]: one["schema"]}, "required": [one["name"]] * one.get("required", False)}, route + " ?", True)
+            given.add(route + " ?: object")
+            for status, body in {"body": operation.get("requestBody", {}), **operation["responses"]}.items():
+                given.add(f"{route} {status}")
+                for media, content in body.get("content", {}).items():
+                    walk(content.get("schema", {}), f"{route} {status} {media}", status == "body")
+    return given, demanded
+
+
+def breaks(old, new):
+    (was_given, was_demanded), (given, demanded) = facts_of(old), facts_of(new)
+    return (was_given - given) | {(at, key) for at, key in demanded - was_demanded if f"{at}: object" in was_given}
+
+
+def test_routes_fields_commands_and_options_only_grow(release, server):
+    document = json.loads(server.ok("openapi"))
+    assert breaks(release["openapi"], document) == set()
+    assert set(release["commands"]) - set(releases.options_of_commands()) == set()
+    server.apply(release["site_file"])
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda document: document["paths"]["/api/v1/loans"].clear(),
+        lambda document: document["components"]["schemas"]["Workload"]["properties"].pop("gpus"),
+        lambda document: document["components"]["schemas"]["Submission"].update(required=["name"]),
+    ],
+)
+def test_a_break_would_be_noticed(release, change):
+    changed = copy.deepcopy(release["openapi"])
+    change(changed)
+    assert breaks(release["openapi"], changed)
+
+
+def test_a_released_site_gives_the_answers_that_it_gave(release, tmp_path):
+    server = Server(tmp_path, "--simulated-gpus", "8")
+    server.token = release["token"]
+    (tmp_path / "site").write_text(release["backup"])
+    (tmp_path / "site.key").write_text(release["key"])
+    server.ok("restore", "site", *server.storage)
+    server.start()
+    try:
+        answers = releases.answers_of(server, release["answers"])
+        answers["policy"] = [one for one in answers["policy"] if one["name"] in {old["name"] for old in release["answers"]["policy"]}]
+        assert losses(release["answers"], answers) == []
+        assert "are sound" in server.ok("check", *server.storage)
+        assert len(server.json("service", "list")) == len(server.json("workspace", "list")) == 1
+        job = server.submit("--project", "pa", "--secret", "KEY", command=("sh", "-c", 'test "$KEY" = sample'))
+        server.ok("wait", job)
+    finally:
+        server.close()
