@@ -45,9 +45,14 @@ struct Contents {
 
   [[nodiscard]] Result<> copy() const {
     const off_t size = entry.status.st_size;
+    // What must be on the disk before the original goes is sooner there past the cache.
+    const Fd direct(
+        copier.is_final && size > part_size
+            ? open(fmt::format("/proc/self/fd/{}", to).c_str(), O_WRONLY | O_DIRECT | O_CLOEXEC)
+            : -1);
     TRY(in_parallel((size + part_size - 1) / part_size, [&](std::size_t part) -> Result<> {
       const off_t begin = static_cast<off_t>(part) * part_size;
-      return copy_part(begin, std::min(begin + part_size, size));
+      return copy_part(begin, std::min(begin + part_size, size), direct ? *direct : to);
     }));
     if (has_holes(entry.status)) TRY(attempt(ftruncate(to, size), "write", entry.path));
     // A network file system reports a full disk only when a descriptor is closed.
@@ -55,8 +60,10 @@ struct Contents {
     return attempt(futimens(to, times_of(entry.status).data()), "write", entry.path);
   }
 
-  [[nodiscard]] Result<> copy_part(off_t at, off_t end) const {
-    thread_local std::vector<char> buffer(buffer_size);
+  [[nodiscard]] Result<> copy_part(off_t at, off_t end, int for_whole_blocks) const {
+    struct alignas(4096) Block : std::array<char, buffer_size> {};
+    thread_local const auto block = std::make_unique<Block>();
+    Block& buffer = *block;
     while (at < end) {
       if (copier.is_stopped) return fail(Fault::unavailable, "the copy is no longer wanted");
       off_t next = has_holes(entry.status) ? lseek(from, at, SEEK_DATA) : at;
@@ -67,7 +74,8 @@ struct Contents {
         if (got == 0) {
           return fail(Fault::conflict, "{} shrank meanwhile", in_quotes(entry.path.native()));
         }
-        const ssize_t written = pwrite(to, buffer.data(), got, at);
+        const bool is_whole = got == buffer_size && at % buffer_size == 0;
+        const ssize_t written = pwrite(is_whole ? for_whole_blocks : to, buffer.data(), got, at);
         TRY(attempt(written, "write", entry.path));
         next += written;
       }
@@ -151,7 +159,7 @@ class Tree {
     for (const std::string& name : TRY(backends::names_in(*folder))) {
       const struct stat status = TRY(backends::examine(*folder, name));
       const mode_t needed = S_ISDIR(status.st_mode) ? S_IRUSR | S_IXUSR : S_IRUSR;
-      if (copier_.unlocks && (status.st_mode & needed) != needed) {
+      if (copier_.is_final && (status.st_mode & needed) != needed) {
         fchmodat(*folder, name.c_str(), (status.st_mode & kept_bits) | needed, 0);
       }
       add({path / name, status});

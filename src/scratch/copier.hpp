@@ -21,8 +21,9 @@ class Copier {
   std::atomic<std::int64_t> all_files = 0;
   std::atomic<bool> is_stopped = false;
 
-  // Whether to change the mode of an original in a folder, if that keeps it from being read.
-  bool unlocks = false;
+  // Whether the originals are about to be destroyed. A mode that keeps one from being read is then
+  // changed.
+  bool is_final = false;
 
   // From an open file to `name` in the open folder `into`.
   Result<> copy_file(int file, int into, const std::string& name);

@@ -89,7 +89,7 @@ class Stager {
     }
     TRY(backends::become(staging_.account));
     umask(0);
-    copier_.unlocks = !is_inward();
+    copier_.is_final = !is_inward();
     top_ = TRY(backends::open_file(staging_.folder, O_PATH | O_DIRECTORY));
     const std::jthread reporter([this](const std::stop_token& stop) { report(stop); });
     Result<> outcome;

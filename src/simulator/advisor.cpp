@@ -7,6 +7,7 @@
 #include "base/quantity.hpp"
 #include "base/yaml.hpp"
 #include "simulator/apportion.hpp"
+#include "simulator/comparison.hpp"
 #include "simulator/simulate.hpp"
 #include "site/yaml_text.hpp"
 
@@ -18,13 +19,20 @@ constexpr double use_weight = 0.3;
 constexpr double demand_weight = 0.3;
 constexpr int floor_percent = 50;  // of what its funding alone would give it
 constexpr double half_lives = 4;   // in the length of the history
-constexpr int most_rounds = 4;
+constexpr int most_rounds = 8;
+
+// What its floor is.
+enum class Claim : std::uint8_t {
+  usual,
+  funded,   // all that its funding would give it, since it would wait longer with less
+  present,  // since it would lose jobs with less
+};
 
 // One group's budget in the pool that is being shared out.
 struct Stake {
   scheduler::Budget* budget;
   ProposedMin* min;
-  bool keeps_min = false;  // it would lose jobs with less
+  Claim claim = Claim::usual;
 };
 
 void to_shares(std::span<const Stake> stakes, double ProposedMin::* part) {
@@ -56,7 +64,7 @@ class Advisor {
     for (int round = 1;; ++round) {
       for (auto& [name, stakes] : pools_) share_out(stakes);
       advice.proposed = report_on(scenario_, TRY(simulate(scenario_)));
-      if (round == most_rounds || !protect_the_refused(advice)) break;
+      if (round == most_rounds || !raise_floors(advice)) break;
     }
     for (const auto& [key, min] : mins_) advice.mins.push_back(min);
     return advice;
@@ -124,14 +132,16 @@ class Advisor {
       total += stake.min->today.value;
     }
     std::vector<Claimant> claimants;
-    for (const auto& [budget, min, keeps_min] : stakes) {
+    for (const auto& [budget, min, claim] : stakes) {
       const std::int64_t today = min->today.value;
       const std::int64_t change = largest_change_ ? today * *largest_change_ / 100 : total;
+      const int percent = claim == Claim::usual ? floor_percent : 100;
       const auto funded =
-          std::llround(static_cast<double>(total) * min->funding_share / 100 * floor_percent / 100);
+          std::llround(static_cast<double>(total) * min->funding_share / 100 * percent / 100);
       const std::int64_t least = std::max<std::int64_t>(
           {funded, one_gpu.value, today - change, budget->for_workspaces.gpus.value});
-      min->floor = MilliGpu{keeps_min ? today : std::min(today, (least + step - 1) / step * step)};
+      min->floor = MilliGpu{
+          claim == Claim::present ? today : std::min(today, (least + step - 1) / step * step)};
       claimants.push_back({funding_weight * min->funding_share + use_weight * min->use_share +
                                demand_weight * min->demand_share,
                            min->floor.value / step,
@@ -143,17 +153,18 @@ class Advisor {
     }
   }
 
-  // Refusing a group's largest jobs would shorten the waits, and serve nobody. True if any was.
-  bool protect_the_refused(const Advice& advice) {
-    std::set<std::string> losers;
-    for (std::size_t i = 0; const GroupFigures& before : advice.today.groups) {
-      if (advice.proposed.groups[i++].finished < before.finished) losers.insert(before.group);
-    }
+  // Of the groups that the replay shows to be hurt by a lower Min. True if any was raised.
+  bool raise_floors(const Advice& advice) {
     bool any = false;
     for (auto& [name, stakes] : pools_) {
       for (Stake& stake : stakes) {
-        if (losers.contains(stake.min->group) && stake.min->proposed < stake.min->today)
-          any = stake.keeps_min = true;
+        const GroupFigures& before = *advice.today.of(stake.min->group);
+        const GroupFigures& after = *advice.proposed.of(stake.min->group);
+        if (stake.min->proposed >= stake.min->today || effect_on(before, after) != Effect::loses)
+          continue;
+        const Claim claim = after.finished < before.finished ? Claim::present : Claim::funded;
+        any |= claim > stake.claim;
+        stake.claim = std::max(stake.claim, claim);
       }
     }
     return any;
