@@ -3,6 +3,7 @@
 #include "platform/planning/review.hpp"
 #include "platform/storage/doors.hpp"
 #include "platform/usage/allowances.hpp"
+#include "platform/usage/report.hpp"
 #include "platform/workloads/workload.hpp"
 #include "site/site_file.hpp"
 
@@ -49,6 +50,33 @@ TEST(Term, ASpentAllowanceStartsNothingUntilTheNext) {
   EXPECT_EQ(site.get<Workload>("/workloads/2").state, WorkloadState::waiting);
   count_allowances(site);
   EXPECT_NE(site.get<Workload>("/workloads/2").state, WorkloadState::waiting);
+}
+
+TEST(Term, DeletingAProjectGivesNoAllowanceBack) {
+  ClockedSite site("2025-06-01T00:00:00Z", two_labs);
+  site.call(
+      "PATCH", "/site",
+      "projects: [{name: pa, allowance: {gpu_hours: 1}}, {name: under, group: a, parent: pa}]");
+  site.call("POST", "/workloads", job("under", 2, 1h));
+  for (int hour = 0; hour < 3; ++hour) site.pass(1h);
+  site.call("DELETE", "/projects/under");
+  EXPECT_EQ(site.get<std::vector<ProjectAllowance>>("/allowances").at(0).state,
+            AllowanceState::spent);
+}
+
+TEST(Term, TheHistoryHasEachSizeAndTheLimitThatWasAskedFor) {
+  ClockedSite site("2025-06-01T00:00:00Z",
+                   two_labs + "queues: [{name: default, default_time_limit: 1m}]");
+  site.call("POST", "/workloads", job("pa", 6, 4h, R"(, "time_limit": "9h")"));
+  site.pass(1s);
+  site.pass(2h);
+  site.call("POST", "/workloads/1/resize", R"({"gpus": 1})");
+  for (int step = 0; step < 4; ++step) site.pass(step < 2 ? 10s : 4h);
+  site.call("POST", "/review/propose");
+  const simulator::Report replay =
+      site.get<MinReview>("/review").proposal.value_or(Proposal{}).today;
+  EXPECT_EQ(replay.finished, 2);
+  EXPECT_NEAR(replay.gpu_hours, site.get<UsageReport>("/usage").total.gpu_hours, 0.1);
 }
 
 MilliGpu min_of(ClockedSite& site, const std::string& group) {

@@ -46,6 +46,14 @@ TEST(Clock, AJumpEitherWayLosesNothingAndCostsNothingNegative) {
     EXPECT_GE(row.gpu_hours, 0);
 }
 
+TEST(Retention, AnArrayStaysWholeWhileOneOfItsTasksMust) {
+  ClockedSite site("2025-03-10T00:00:00Z", two_labs + "retention: {ended_work: 1d}");
+  site.call("POST", "/workloads", R"({"script": "#SBATCH -A pa -G 1 -a 1-3\ntrue"})");
+  for (int step = 0; step < 3; ++step) site.pass(48h);
+  ASSERT_TRUE(forget_the_old(site.platform(), {}));
+  EXPECT_THAT(ids_in(site), ElementsAre(1, 2, 3));
+}
+
 TEST(Retention, OldWorkGoesUnlessItIsNeededAndItsUsageStays) {
   ClockedSite site("2025-03-10T00:00:00Z", two_labs);
   site.call("POST", "/workloads", job("pa", 1, 1h));

@@ -15,11 +15,10 @@ auto says(const std::string& text) { return Field(&Unenforced::reason, HasSubstr
 
 TEST_F(Cards, AreReadFromTheDriverAndABrokenOneKeepsItsPlace) {
   const FoundCards found = find_cards(NVML_STAND_IN, "");
-  EXPECT_THAT(
-      found.cards,
-      ElementsAre(Card{"NVIDIA A100-SXM4-80GB", Bytes{80LL << 30}, "GPU-aaaa", one_gpu},
-                  Field(&Card::model, "Unreadable"),
-                  Card{"NVIDIA L4", Bytes{24LL << 30}, "GPU-cccc", one_gpu}));
+  EXPECT_THAT(found.cards,
+              ElementsAre(Card{"NVIDIA A100-SXM4-80GB", Bytes{80LL << 30}, "GPU-aaaa", one_gpu},
+                          Field(&Card::model, "Unreadable"),
+                          Card{"NVIDIA L4", Bytes{24LL << 30}, "GPU-cccc", one_gpu}));
   EXPECT_THAT(found.problems, ElementsAre(AllOf(says("GPU 1 is faulty"), says("GPU is lost"))));
 }
 

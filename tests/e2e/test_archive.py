@@ -152,3 +152,13 @@ def test_a_rerun_is_not_mixed_with_the_first_copy_which_is_kept(team):
     for folder, text in [("output", "two\n"), ("output.1", "one\n")]:
         for name in ("best", "epoch1"):
             assert team.vera.get(copy["volume"], f"detect/{job}/{folder}/{name}/model").text == text
+
+
+def test_retention_spares_a_job_whose_copy_has_failed(team):
+    server = team.server
+    [archive] = team.vera.sees("/volumes", "id")
+    team.vera.put(archive, "detect", b"a file, where the project's folder belongs")
+    server.apply("storage: {keep_work: 0}\nretention: {logs: 1s, ended_work: 1s}")
+    failed, copied, _ = (team.vic.run(project, RESULTS).args for project in ("detect", "joint", "joint"))
+    eventually(lambda: server.request("GET", f"/api/v1/workloads/{copied}").status == 404, "the other to go")
+    assert server.ok("logs", failed) == "logged\n" and not private_folder(server, copied).parent.exists()

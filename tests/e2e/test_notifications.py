@@ -15,6 +15,7 @@ import pytest
 from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
 from harness import TWO_LABS, eventually
+from people import Person
 
 
 def free_port():
@@ -27,6 +28,8 @@ class Mailbox:
         self.port, self.letters, self.server = free_port(), [], None
 
     async def handle_RCPT(self, server, session, envelope, address, options):
+        if address.startswith("mistyped@"):
+            return "450 domain not found"
         if address.startswith("gone@"):
             return "550 no such user"
         envelope.rcpt_tos.append(address)
@@ -142,6 +145,15 @@ def test_neither_an_unknown_address_nor_a_kind_that_is_off_holds_up_the_rest(mai
     last = fail(server)
     (letter,) = eventually(lambda: mailbox.letters, "the letter")
     assert f"Workload {last} " in letter["subject"] and len(told(server)) == 3
+
+
+def test_a_mailbox_that_is_put_off_holds_up_no_other(mailing, mailbox):
+    mailbox.open()
+    server = mailing()
+    server.apply("users: [{name: ada, role: admin, email: mistyped@example.edu}]")
+    server.reaches(Person(server, "ada").submit("pa", command=["false"]), "failed")
+    fail(server)
+    assert eventually(lambda: mailbox.letters, "the letter")[0]["to"] == "admin@example.edu"
 
 
 def test_a_borrower_hears_of_its_notice_and_its_start_and_a_webhook_only_of_its_kinds(labs, receiver):

@@ -1,6 +1,7 @@
 """Claims, configs and deployments."""
 
 import hashlib
+import time
 
 import pytest
 from campus import BASE
@@ -92,9 +93,14 @@ def test_a_claim_costs_nothing_while_pending_and_counts_once_under_two_replicas(
     push(campus, web())
     assert claim(campus)["state"] == "pending" and use(campus)["gpus"] == 0
     assert not campus.objects("resourceclaims")
+    used = lambda: campus.json("usage", "--project", "pa")["total"]["gpu_hours"]  # noqa: E731
+    before = used()
+    time.sleep(2)
+    assert used() == before
 
     deploy(campus)
     pods = running_pods(campus, 2)
+    eventually(lambda: used() > before, "its usage")
     assert (claim(campus)["state"], claim(campus)["node"]) == ("bound", "real")
     assert use(campus) == {"gpus": 0.3, "cpus": 0.4, "memory": 128 << 20}
     (held,) = campus.objects("resourceclaims")

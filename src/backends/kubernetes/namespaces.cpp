@@ -24,7 +24,7 @@ std::string Namespaces::name_of(const std::string& project) const {
 }
 
 Result<std::string> Namespaces::ensure(const Tenant& tenant) {
-  const std::string space = name_of(tenant.project);
+  std::string space = name_of(tenant.project);
   if (is_fresh(tenant)) return space;
   const std::scoped_lock changing(changing_);
   if (is_fresh(tenant)) return space;

@@ -31,15 +31,17 @@ struct Delivery {
   std::string address;  // empty if there is none any more
 };
 
-// Each receiver gets its own in order, so one that is down costs one try at a time.
+// Each webhook and each mailbox gets its own in order, so one that is down costs one try at a time.
 Result<std::optional<Delivery>> next_due(const Read& read, bool is_mail) {
   const store::Rows rows = TRY(read.db.query(
-      fmt::format("SELECT n.record, d.webhook, d.tries, u.email FROM (SELECT webhook, "
-                  "min(notification_id) AS first_id FROM deliveries "
-                  "WHERE webhook {} '' GROUP BY webhook) AS heads JOIN deliveries d ON d.webhook = "
-                  "heads.webhook AND d.notification_id = first_id "
-                  "JOIN notifications n ON n.id = first_id LEFT JOIN users u ON u.name = "
-                  "n.user_name WHERE d.try_at <= $1 ORDER BY first_id LIMIT 1",
+      fmt::format("SELECT n.record, d.webhook, d.tries, u.email FROM "
+                  "(SELECT webhook, min(id) AS first_id FROM deliveries "
+                  "JOIN notifications ON id = notification_id WHERE webhook {} '' "
+                  "GROUP BY webhook, user_name) AS heads "
+                  "JOIN deliveries d ON d.webhook = heads.webhook AND d.notification_id = first_id "
+                  "JOIN notifications n ON n.id = first_id "
+                  "LEFT JOIN users u ON u.name = n.user_name "
+                  "WHERE d.try_at <= $1 ORDER BY first_id LIMIT 1",
                   is_mail ? "=" : "<>"),
       {stored(read.now)}));
   if (rows.empty()) return std::nullopt;

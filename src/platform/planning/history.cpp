@@ -6,6 +6,7 @@
 #include "platform/audit/spreadsheet.hpp"
 #include "platform/clock.hpp"
 #include "platform/site/stored.hpp"
+#include "platform/workloads/attempts.hpp"
 #include "scheduler/scheduler.hpp"
 #include "site/checks.hpp"
 #include "site/yaml_text.hpp"
@@ -48,6 +49,40 @@ Result<std::string> site_file_of(const View& view, Time start) {
   return fmt::format("start: {}\n{}", to_text(start), site::to_yaml(site::tidied(to_json(file))));
 }
 
+// From a submission, rerun or resize to its end, over any evictions.
+struct Stay {
+  WorkloadId id;
+  scheduler::Request request;
+  Time came;
+  Duration ran{};
+};
+
+Result<> add_stays(const View& view, const scheduler::Workload& workload, Time from,
+                   std::vector<Stay>& stays) {
+  std::map<std::int64_t, Duration> waits;
+  for (const store::Row& row : TRY(view.db.query(
+           "SELECT attempt, waited FROM stretches WHERE workload_id = $1 AND waited IS NOT NULL",
+           {workload.id.value}))) {
+    waits[row.integer(0)] = Duration{row.integer(1)};
+  }
+  bool goes_on = false;
+  for (const Attempt& attempt : TRY(attempts_of(view, workload.id))) {
+    const Time end = attempt.ended_at.value_or(view.now);
+    if (end < from) continue;
+    if (!goes_on) {
+      Stay& stay = stays.emplace_back(workload.id, workload.request,
+                                      std::max(attempt.placed_at - waits[attempt.number], from));
+      stay.request.workers = static_cast<int>(attempt.placement.size());
+      stay.request.gpus = attempt.each.gpus;
+      stay.request.cpus = attempt.each.cpus;
+      stay.request.memory = attempt.each.memory;
+    }
+    stays.back().ran += std::max(end - std::max(attempt.placed_at, from), Duration{});
+    goes_on = attempt.notice && attempt.notice->cause < scheduler::Cause::time_limit;
+  }
+  return {};
+}
+
 // What the site no longer has is left out of a row, or else the row is.
 class Rows {
  public:
@@ -60,22 +95,34 @@ class Rows {
 
   static constexpr std::string_view header =
       "id,group,project,user,pool,queue,kind,tier,protected,at,duration,workers,gpus,cpus,memory,"
-      "gpu_memory,models,auto_queue\r\n";
+      "gpu_memory,models,urgency,time_limit,expected_run,auto_queue\r\n";
 
-  std::string row(const scheduler::Workload& workload, Duration at, std::int64_t seconds) {
-    const scheduler::Request& request = workload.request;
+  std::string row(const Stay& stay, Time start) {
+    const scheduler::Request& request = stay.request;
+    const auto text = [](std::optional<Duration> time) { return time ? to_text(*time) : ""; };
     if (!groups_.contains(request.group) || !pools_.contains(request.pool)) return "";
     const auto& bounds = request.auto_queue;
     return csv_line(std::vector<std::string>{
-        std::to_string(workload.id.value), request.group,
-        owners_[request.project] == request.group ? request.project : "", request.user,
-        request.pool, queues_.contains(request.queue) ? request.queue : "",
-        std::string(to_word(request.kind)), std::string(to_word(request.tier)),
-        request.protected_.value_or(false) ? "true" : "", std::to_string(at.count()),
-        std::to_string(seconds), std::to_string(request.workers), to_text(request.gpus),
-        to_text(request.cpus), to_text(request.memory),
+        std::to_string(stay.id.value),
+        request.group,
+        owners_[request.project] == request.group ? request.project : "",
+        request.user,
+        request.pool,
+        queues_.contains(request.queue) ? request.queue : "",
+        std::string(to_word(request.kind)),
+        std::string(to_word(request.tier)),
+        request.protected_.value_or(false) ? "true" : "",
+        std::to_string((stay.came - start).count()),
+        std::to_string(std::min(stay.ran, request.time_limit.value_or(stay.ran)).count()),
+        std::to_string(request.workers),
+        to_text(request.gpus),
+        to_text(request.cpus),
+        to_text(request.memory),
         request.gpu_memory ? to_text(request.gpu_memory) : "",
         fmt::to_string(fmt::join(request.models, "|")),
+        std::string(to_word(request.urgency)),
+        text(request.time_limit),
+        text(request.expected_run),
         bounds ? fmt::format("{{max_wait: {}, max_requeues: {}}}", to_text(bounds->max_wait),
                              bounds->max_requeues)
                : ""});
@@ -92,28 +139,23 @@ class Rows {
 
 Result<OwnHistory> own_history(const View& view, const HistorySpan& span) {
   const Time from = span.from.value_or(view.now - usual_span);
-  std::vector<std::pair<scheduler::Workload, std::int64_t>> ran;  // with its seconds
-  Time start = view.now;
+  std::vector<Stay> stays;
   for (std::int64_t last = 0;;) {
-    const store::Rows rows =
-        TRY(view.db.query("SELECT id, record, (SELECT CAST(sum(coalesce(s.ended_at, $3) - "
-                          "s.began_at) AS BIGINT) FROM stretches s WHERE s.workload_id = w.id) "
-                          "FROM workloads w WHERE id > $1 AND (ended_at IS NULL OR ended_at >= $2) "
-                          "ORDER BY id LIMIT $4",
-                          {last, stored(from), stored(view.now), page_size}));
-    if (rows.empty()) break;
-    for (const store::Row& row : rows) {
-      if (row.is_null(2)) continue;
-      ran.emplace_back(TRY(decode_record<scheduler::Workload>(row.text(1))),
-                       std::max<std::int64_t>(row.integer(2), 0));
-      start = std::min(start, ran.back().first.progress.submitted);
-    }
-    last = rows.back().integer(0);
+    const auto workloads = TRY(query_records<scheduler::Workload>(
+        view,
+        "SELECT record FROM workloads WHERE id > $1 AND (ended_at IS NULL OR ended_at >= $2) ORDER "
+        "BY id LIMIT $3",
+        {last, stored(from), page_size}));
+    if (workloads.empty()) break;
+    for (const scheduler::Workload& workload : workloads)
+      TRY(add_stays(view, workload, from, stays));
+    last = workloads.back().id.value;
   }
+  const Time start = stays.empty() ? view.now : std::ranges::min(stays, {}, &Stay::came).came;
   OwnHistory history{TRY(site_file_of(view, start)), std::string(Rows::header)};
   Rows rows(view.scheduler.site());
-  for (const auto& [workload, seconds] : ran) {
-    const std::string row = rows.row(workload, workload.progress.submitted - start, seconds);
+  for (const Stay& stay : stays) {
+    const std::string row = rows.row(stay, start);
     history.trace += row;
     history.workloads += row.empty() ? 0 : 1;
   }

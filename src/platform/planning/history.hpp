@@ -14,7 +14,7 @@ BOOST_DESCRIBE_STRUCT(HistorySpan, (), (from))
 
 struct OwnHistory {
   std::string site;   // a site file with today's nodes and budgets, and no people
-  std::string trace;  // the workloads that have run, each for as long as all its attempts have
+  std::string trace;  // what has run; a rerun or a resize is a row of its own
   std::int64_t workloads = 0;
 };
 BOOST_DESCRIBE_STRUCT(OwnHistory, (), (site, trace, workloads))

@@ -71,7 +71,7 @@ Result<> propose_mins(const Steps& steps) {
   }));
   if (history.workloads == 0)
     return fail(Fault::conflict, "no work has run in half a year, so there is nothing to go by");
-  auto scenario = simulator::read_scenario({"the site", history.site},
+  auto scenario = simulator::read_scenario({"the site, as it is exported", history.site},
                                            simulator::Source{"its history", history.trace});
   if (!scenario) return fail(Fault::conflict, "{}", scenario.error().message);
   Proposal proposal{TRY(simulator::advise(*std::move(scenario), bound))};

@@ -24,7 +24,10 @@ Result<> let_go(const Write& write, List list, const std::string& name) {
   TRY(remove_members(write, Membership::project_member, name));
   TRY(remove_members(write, Membership::project_group, name));
   TRY(forget_workspaces_of(write, name));
-  TRY(write.db.execute("UPDATE stretches SET project = 'deleted:' || project WHERE project = $1",
+  // Its use still counts against the allowances above it.
+  TRY(
+      write.db.execute("UPDATE stretches SET project = coalesce((SELECT nullif(parent, '') FROM "
+                       "projects WHERE name = $1), 'deleted:' || project) WHERE project = $1",
                        {name}));
   return write.db.execute("UPDATE workloads SET project = 'deleted:' || project WHERE project = $1",
                           {name});

@@ -15,7 +15,7 @@ constexpr std::string_view advice =
     "--format JobID,User,Account,Submit,Start,Elapsed,State,AllocCPUS,AllocTRES";
 
 bool is_unknown(std::string_view cell) {
-  return cell.empty() || cell == "Unknown" || cell == "None";
+  return cell.empty() || cell == "Unknown" || cell == "None" || cell == "INVALID";
 }
 
 // It has no time zone, and so is taken as UTC.
