@@ -48,7 +48,7 @@ Result<Webhook> add_webhook(const Write& write, const NewWebhook& wanted) {
   }
   if (others.size() == most_webhooks)
     return fail(Fault::refused, "a site can have {} webhooks at most", most_webhooks);
-  const Webhook made{wanted, wanted.name, url->address.host};
+  Webhook made{wanted, wanted.name, url->address.host};
   TRY(write.db.execute("INSERT INTO webhooks (name, sealed_url, record) VALUES ($1, $2, $3)",
                        {made.name, seal(wanted.url, sealed_as), to_json_text(made)}));
   TRY(audit(write, {"webhook", made.name, {}, to_json_text(made)}));
