@@ -40,6 +40,7 @@ def test_an_admin_raises_a_spent_allowance(labs):
     labs.running("--project", "pa", "--gpus", 4)
     eventually(lambda: "spent" in labs.ok("allowances"), "it to be spent")
     eventually(lambda: "nothing new starts until" in labs.ok("notifications"), "the warning")
+    assert {one["group"] for one in labs.json("notifications")["notifications"]} == {"a"}
     held = labs.submit("--project", "pa", "--gpus", 1)
     assert "has spent its allowance" in labs.ok("why", held)
     labs.ok("project", "set", "pa", "--allowance", 100)

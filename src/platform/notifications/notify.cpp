@@ -41,6 +41,14 @@ Result<> notify(const Transaction& transaction, News& news, std::vector<std::str
       !TRY(transaction.db.query("SELECT 1 FROM notifications WHERE topic = $1 LIMIT 1", {topic}))
            .empty())
     return {};
+  if (!notification.group) {
+    const auto payers = TRY(names(
+        transaction,
+        "SELECT group_name FROM projects WHERE name = $1 UNION SELECT group_name FROM workloads "
+        "WHERE id = $2",
+        {notification.project.value_or(""), notification.workload.value_or(WorkloadId{0}).value}));
+    if (!payers.empty()) notification.group = payers.front();
+  }
   notification.at = transaction.now;
   notification.users = std::move(users);
   for (const std::string& user : notification.users) {
