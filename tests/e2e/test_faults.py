@@ -4,7 +4,6 @@ import contextlib
 import http.client
 import os
 import random
-import select
 import shutil
 import signal
 import socket
@@ -14,7 +13,6 @@ import time
 from pathlib import Path
 
 from harness import eventually
-from people import SITE, Person
 
 KILLS = int(os.environ.get("KILLS", 6))
 # The lock shows two attempts at once, and the log an attempt that ran twice.
@@ -110,23 +108,6 @@ def test_slow_and_vanishing_clients_hold_up_nobody_and_leave_nothing(labs):
         client.close()
     assert list(all_workloads(labs)) == [job, second]
     assert_sound(labs)
-
-
-def test_one_users_flood_waits_behind_itself(sqlite_server):
-    """The store is locked, so that each of the flood's writes keeps a handler."""
-    server = sqlite_server
-    server.apply(SITE)
-    flooder, other = Person(server, "member"), Person(server, "outsider")
-    body = '{"project": "work", "gpus": 8, "command": ["true"]}'
-    request = f"POST /api/v1/workloads HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer {flooder.token}\r\nContent-Length: {len(body)}\r\n\r\n{body}"
-    with contextlib.closing(sqlite3.connect(server.data / "tenure.db", isolation_level=None, timeout=60)) as database:
-        database.execute("BEGIN IMMEDIATE")
-        flood = [connect(server, request.encode()) for _ in range(100)]
-        assert other.request("GET", "/workloads").status == 200
-        assert len(select.select(flood, [], [], 0)[0]) < 50
-    for client in flood:
-        assert client.recv(12) in (b"HTTP/1.1 201", b"HTTP/1.1 503")
-        client.close()
 
 
 def test_check_names_what_is_wrong(sqlite_server):

@@ -22,8 +22,9 @@ def test_a_memory_kill_says_so(limited):
 
 
 def test_it_says_so_too_when_the_script_goes_on(limited):
-    output(limited, f"#SBATCH --mem=100M -c 1\n{HOG}\necho done")
-    assert "memory limit of 100Mi" in limited.ok("why", 1)
+    # The largest process is killed, and a sanitized init is large too.
+    output(limited, f"#SBATCH --mem=350M -c 1\n{HOG}\necho done")
+    assert "memory limit of 350Mi" in limited.ok("why", 1)
 
 
 def test_a_log_is_capped_and_its_end_can_be_read_alone(server):

@@ -105,6 +105,31 @@ TEST_F(Http, AWaitingStreamHoldsNoThread) {
   EXPECT_TRUE(follower.get());
 }
 
+TEST_F(Http, OneClientsFloodLeavesHandlersForOthers) {
+  std::promise<void> release;
+  std::atomic<int> inside = 0;
+  const auto answer = [&, released = release.get_future().share()](const Request& request) {
+    if (request.target != "/flood") return Response{.body = std::to_string(inside)};
+    ++inside;
+    released.wait();
+    return Response{};
+  };
+  serve(answer, {.handlers = 4});
+  std::array<std::future<Result<Response>>, 12> flood;
+  for (auto& one : flood) {
+    one = std::async(std::launch::async,
+                     [&] { return fetch({"GET", url("/flood"), {{"authorization", "a"}}}); });
+  }
+  while (inside < 2) std::this_thread::yield();
+  for (int ask = 0; ask < 20; ++ask) {
+    const auto reply =
+        fetch({"GET", url("/"), {{"authorization", "b"}}}, {.patience = std::chrono::seconds(5)});
+    EXPECT_EQ(reply.value_or(Response{}).body, "2");
+  }
+  release.set_value();
+  for (auto& one : flood) EXPECT_TRUE(one.get());
+}
+
 TEST_F(Http, AStreamThatFailsIsNotTakenForComplete) {
   serve([](const Request&) {
     return Response{.stream = []() -> Piece { return fail(Fault::internal, "lost"); }};
