@@ -92,7 +92,7 @@ def test_a_released_site_gives_the_answers_that_it_gave(release, tmp_path):
         assert losses(release["answers"], answers) == []
         assert "are sound" in server.ok("check", *server.storage)
         assert len(server.json("service", "list")) == len(server.json("workspace", "list")) == 1
-        job = server.submit("--project", "pa", "--secret", "KEY", command=("sh", "-c", 'test "$KEY" = sample'))
+        job = server.submit("--project", "pa", "--no-volumes", "--secret", "KEY", command=("sh", "-c", 'test "$KEY" = sample'))
         server.ok("wait", job)
     finally:
         server.close()
