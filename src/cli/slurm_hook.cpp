@@ -174,16 +174,25 @@ class Hooks {
 
   // It skips a job's last hooks if the job ends before the plugin has first heard from Tenure,
   // gives up on them at their time limit, and may kill the teardown of one that is cancelled. To
-  // finish loses nothing, since results are staged out.
+  // finish loses nothing, since results are staged out. It may or may not go on counting their
+  // disks.
   [[nodiscard]] Result<> finish_those_that_slurm_forgot() const {
     std::vector<std::string> jobs;
+    std::set<std::string> unfinished;
     for (const JobScratch& one :
          TRY(read_reply<std::vector<JobScratch>>(TRY(send_once({"GET", "/slurm/jobs"}))))) {
-      if (one.phase < Phase::staging_out) jobs.push_back(std::to_string(one.slurm_job.value_or(0)));
+      const bool is_unfinished = one.phase < Phase::staging_out;
+      if (!is_unfinished && one.phase != Phase::destroyed) continue;
+      jobs.push_back(std::to_string(one.slurm_job.value_or(0)));
+      if (is_unfinished) unfinished.insert(jobs.back());
     }
-    for (const std::string& job : TRY(ended_or_gone(jobs))) {
-      TRY(send_once({"PUT", path_of("slurm/jobs", job) + "/goal",
-                     to_json_text(platform::SlurmGoal{Goal::finish})}));
+    const std::vector<std::string> ended = TRY(ended_or_gone(jobs));
+    if (ended.empty()) return {};
+    const std::string buffers = TRY(ask_slurm({"scontrol", "show", "burst"}));
+    for (const std::string& job : ended) {
+      const platform::SlurmGoal goal{.goal = Goal::finish, .last = !has_buffer(buffers, job)};
+      if (!unfinished.contains(job) && goal.last == false) continue;
+      TRY(send_once({"PUT", path_of("slurm/jobs", job) + "/goal", to_json_text(goal)}));
     }
     return {};
   }

@@ -50,4 +50,12 @@ Result<std::vector<std::string>> ended_or_gone(std::vector<std::string> jobs) {
   return jobs;
 }
 
+// A task of an array stands there as `JobID=16_2(18)`.
+bool has_buffer(std::string_view buffers, const std::string& job) {
+  return std::ranges::any_of(split(buffers, ' '), [&](std::string_view word) {
+    return word == "JobID=" + job ||
+           (word.starts_with("JobID=") && word.ends_with('(' + job + ')'));
+  });
+}
+
 }  // namespace tenure::cli

@@ -98,6 +98,8 @@ def test_results_come_home_of_a_job_that_ended_while_slurm_had_not_heard_from_te
     lab.start_server()
     eventually(errand.has_delivered, "the result")
     lab.until_clean()
+    # Slurm has lost its count of that disk too, so the pool must not be reported larger.
+    assert lab.told_to_slurm("nfs")["quantity"] == len(lab.disks("nfs"))
 
 
 def test_a_fault_in_one_of_the_sites_own_exports_holds_nothing_up(lab, slurm):

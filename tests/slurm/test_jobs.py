@@ -163,7 +163,7 @@ def test_a_source_that_the_user_cannot_read_fails_the_stage_and_keeps_no_disk(la
     lab.until_clean()
     assert not (ADA.home / f"slurm-{job}.out").exists()
     # Slurm goes on counting the held job's disk, so it is told of one more.
-    (told,) = [one for one in lab.server.request("GET", "/api/v1/slurm/pools").json["pools"] if one["id"] == "kernel"]
+    told = lab.told_to_slurm("kernel")
     assert (told["quantity"], told["free"]) == (2, 1)
 
 

@@ -166,6 +166,10 @@ class Lab:
         groups = [one for environment in environments for one in environment["disk_groups"]]
         return [disk for one in groups if pool in (None, one["name"]) for disk in one["disks"]]
 
+    def told_to_slurm(self, pool):
+        (told,) = [one for one in self.server.request("GET", "/api/v1/slurm/pools").json["pools"] if one["id"] == pool]
+        return told
+
     def scratch_of(self, job):
         """That of one of Slurm's jobs, or an empty one if it has none yet."""
         reply = self.server.request("GET", f"/api/v1/slurm/jobs/{job}")
