@@ -13,9 +13,12 @@ add_compile_options(
 
 set(TENURE_SANITIZE "" CACHE STRING "A value for -fsanitize=, such as address,undefined")
 if(TENURE_SANITIZE)
-  add_compile_options(-fsanitize=${TENURE_SANITIZE} -fno-sanitize-recover=all -fsanitize=fuzzer-no-link
-                      -fsanitize-coverage-allowlist=${PROJECT_SOURCE_DIR}/tests/fuzz/covered.txt)
+  add_compile_options(-fsanitize=${TENURE_SANITIZE} -fno-sanitize-recover=all)
   add_link_options(-fsanitize=${TENURE_SANITIZE})
+endif()
+if(TENURE_SANITIZE MATCHES address)
+  add_compile_options(-fsanitize=fuzzer-no-link
+                      -fsanitize-coverage-allowlist=${PROJECT_SOURCE_DIR}/tests/fuzz/covered.txt)
 endif()
 
 find_program(CCACHE ccache)

@@ -17,15 +17,31 @@ using platform::Access;
 using platform::Platform;
 using Parameters = std::map<std::string, std::string>;
 
-// The path's parameters, if it has the route's form.
-std::optional<Parameters> match(const Route& route, const std::vector<std::string>& path) {
-  const std::vector<std::string_view> form = split(route.operation.path, '/');
-  if (form.size() != path.size()) return std::nullopt;
+// A route with its path split, once for all requests.
+struct Form {
+  const Route* route;
+  std::vector<std::string_view> parts;
+};
+
+const std::vector<Form>& all_forms() {
+  static const std::vector<Form> forms = [] {
+    std::vector<Form> all;
+    for (const Route& route : all_routes())
+      all.push_back({&route, split(route.operation.path, '/')});
+    return all;
+  }();
+  return forms;
+}
+
+// The path's parameters, if it has that form.
+std::optional<Parameters> match(const Form& form, const std::vector<std::string>& path) {
+  if (form.parts.size() != path.size()) return std::nullopt;
   Parameters parameters;
-  for (std::size_t i = 0; i < form.size(); ++i) {
-    if (form[i].starts_with('{')) {
-      parameters.emplace(form[i].substr(1, form[i].size() - 2), path[i]);
-    } else if (form[i] != path[i]) {
+  for (std::size_t i = 0; i < path.size(); ++i) {
+    const std::string_view part = form.parts[i];
+    if (part.starts_with('{')) {
+      parameters.emplace(part.substr(1, part.size() - 2), path[i]);
+    } else if (part != path[i]) {
       return std::nullopt;
     }
   }
@@ -180,9 +196,10 @@ http::Response answer(Platform& platform, const std::filesystem::path& console,
   const http::Target target = http::parse_target(request.target);
   const std::string method = request.method == "HEAD" ? "GET" : request.method;
   std::string allowed;
-  for (const Route& route : all_routes()) {
-    std::optional<Parameters> parameters = match(route, target.path);
+  for (const Form& form : all_forms()) {
+    std::optional<Parameters> parameters = match(form, target.path);
     if (!parameters) continue;
+    const Route& route = *form.route;
     if (route.operation.method == method) {
       return follow(platform, route, *std::move(parameters), target, request);
     }
@@ -203,9 +220,9 @@ http::Response answer(Platform& platform, const std::filesystem::path& console,
 bool is_inflow(const http::Request& request) {
   if (request.method == "GET") return false;
   const http::Target target = http::parse_target(request.target);
-  return std::ranges::any_of(all_routes(), [&](const Route& route) {
-    return route.takes_inflow && route.operation.method == request.method &&
-           match(route, target.path);
+  return std::ranges::any_of(all_forms(), [&](const Form& form) {
+    return form.route->takes_inflow && form.route->operation.method == request.method &&
+           match(form, target.path);
   });
 }
 

@@ -12,6 +12,7 @@
 #include "platform/workloads/privacy.hpp"
 #include "platform/workloads/sizing.hpp"
 #include "platform/workloads/suggestions.hpp"
+#include "platform/workloads/summary.hpp"
 #include "platform/workloads/table.hpp"
 
 namespace tenure::api {
@@ -152,6 +153,9 @@ Routes workload_routes() {
       route({"GET", "/api/v1/workloads", "listWorkloads", filtered(read_workloads),
              "Live workloads, or all, oldest first"},
             list),
+      route({"GET", "/api/v1/workload-summaries", "listWorkloadSummaries", filtered(read_workloads),
+             "The same list with only a few fields of each, which is quicker"},
+            platform::list_summaries),
       route({"GET", "/api/v1/workloads/{id}", "getWorkload", read_workloads, "One workload"}, show),
       route({"GET", "/api/v1/workloads/{id}/attempts", "listAttempts", read_workloads,
              "Each run of a workload, with its timeline"},

@@ -144,7 +144,7 @@ class Struct final : public Codec {
   }
 
   Value encode(const void* from) const override {
-    json::object object;
+    json::object object(members_.size());
     for (const Member& member : members_) {
       Value value = member.codec().encode(member.in(const_cast<void*>(from)));
       if (value.is_null() && member.codec().may_be_left_out()) continue;
@@ -160,10 +160,14 @@ class Struct final : public Codec {
     }
     const json::object& object = from.get_object();
     // Unknown keys come first: a misspelt key explains why another is missing.
-    for (const auto& [key, value] : object) {
-      const auto member = std::ranges::find(members_, std::string_view(key), &Member::name);
+    auto next = members_.begin();  // what Tenure wrote has its keys in order
+    for (const auto& entry : object) {
+      const std::string_view key = entry.key();
+      auto member = std::ranges::find(next, members_.end(), key, &Member::name);
+      if (member == members_.end()) member = std::ranges::find(members_, key, &Member::name);
       if (member != members_.end()) {
-        TRY(member->codec().decode(value, member->in(into), place.at(key)));
+        TRY(member->codec().decode(entry.value(), member->in(into), place.at(key)));
+        next = member + 1;
       } else if (!place.reading->ignore_unknown) {
         return unknown_key(key, place);
       }

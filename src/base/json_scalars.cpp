@@ -68,6 +68,16 @@ std::optional<T> any_amount(const Value& from) {
   return {};
 }
 
+template <class T>
+std::optional<T> as_it_is(const Value& from) {
+  if constexpr (std::is_same_v<T, bool>) {
+    if (from.is_bool()) return from.get_bool();
+  } else if constexpr (std::is_same_v<T, std::string>) {
+    if (from.is_string()) return std::string(from.get_string());
+  }
+  return {};
+}
+
 struct Accepted {
   std::string_view kind;  // for messages
   bool booleans = false;
@@ -75,7 +85,7 @@ struct Accepted {
   bool strings = false;
 };
 
-// Every scalar is read from its text, so `2` and `"2"` cannot come to differ.
+// A scalar that needs parsing is read from its text, so `2` and `"2"` cannot come to differ.
 Result<std::string> text_of(const Value& from, const Accepted& accepted, const Place& place) {
   if (from.is_string() && (accepted.strings || place.reading->scalars_as_text)) {
     return std::string(from.get_string());
@@ -97,8 +107,9 @@ class Scalar final : public Codec {
   }
 
   Result<> decode(const Value& from, void* into, const Place& place) const override {
-    auto amount = place.reading->any_amount ? any_amount<T>(from) : std::nullopt;
-    Result<T> parsed = amount ? *std::move(amount) : parse_(TRY(text_of(from, accepted_, place)));
+    auto known = as_it_is<T>(from);
+    if (!known && place.reading->any_amount) known = any_amount<T>(from);
+    Result<T> parsed = known ? *std::move(known) : parse_(TRY(text_of(from, accepted_, place)));
     if (!parsed) return place.fail(parsed.error().message);
     *static_cast<T*>(into) = *std::move(parsed);
     return {};
@@ -120,8 +131,10 @@ class Integer final : public Codec {
   Value encode(const void* from) const override { return access_.get(from); }
 
   Result<> decode(const Value& from, void* into, const Place& place) const override {
-    const auto number =
-        parse_integer(TRY(text_of(from, {.kind = "a whole number", .numbers = true}, place)));
+    const Result<std::int64_t> number =
+        from.is_int64()
+            ? from.get_int64()
+            : parse_integer(TRY(text_of(from, {.kind = "a whole number", .numbers = true}, place)));
     if (!number) return place.fail(number.error().message);
     if (*number < least_)
       return place.fail(fmt::format("{} is under the least, {}", *number, least_));

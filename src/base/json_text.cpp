@@ -5,6 +5,7 @@
 #include <charconv>
 #include <cmath>
 
+#include <boost/json/monotonic_resource.hpp>
 #include "base/json_value.hpp"
 #include "base/text.hpp"
 
@@ -12,6 +13,7 @@ namespace tenure {
 namespace {
 
 constexpr std::size_t deepest = 64;
+constexpr std::size_t scratch_bytes = 4096;  // enough for most records
 
 // Boost.JSON reads 0.3 as 0.30000000000000004, and writes 100.0 as 1E2.
 std::string decimal(double number) {
@@ -57,7 +59,9 @@ class Writer {
       return byte >= ' ' && byte != '"' && byte != '\\';
     };
     if (std::ranges::all_of(string, is_plain)) {
-      text_.append(1, '"').append(string).append(1, '"');
+      text_ += '"';
+      text_ += string;
+      text_ += '"';
     } else {
       text_ += json::serialize(json::string_view(string));
     }
@@ -86,19 +90,23 @@ class Writer {
   std::string text_;
 };
 
-}  // namespace
-
-Result<json::value> parse_json(std::string_view text) {
+Result<json::value> parse_into(json::storage_ptr memory, std::string_view text) {
   if (text.starts_with("\uFEFF")) text.remove_prefix(3);
   json::parse_options options;
   options.max_depth = deepest;
-  json::parser parser({}, options);
+  std::array<unsigned char, scratch_bytes> stack;  // NOLINT(*-member-init): it is only written to
+  json::parser parser({}, options, stack.data(), stack.size());
+  parser.reset(std::move(memory));
   json::error_code error;
   const std::size_t read = parser.write(text.data(), text.size(), error);
   if (!error) return parser.release();
   return fail(Fault::invalid, "line {}: not valid JSON: {}",
               1 + std::ranges::count(text.substr(0, read), '\n'), error.message());
 }
+
+}  // namespace
+
+Result<json::value> parse_json(std::string_view text) { return parse_into({}, text); }
 
 std::string write_json(const json::value& value, Layout layout) {
   return Writer(layout).text(value);
@@ -110,7 +118,8 @@ std::string codec::write_text(const Codec& codec, const void* from, Layout layou
 
 Result<> codec::read_text(const Codec& codec, std::string_view text, void* into,
                           const Reading& reading) {
-  return codec.decode(TRY(parse_json(text)), into, {.reading = &reading});
+  json::monotonic_resource memory(scratch_bytes);
+  return codec.decode(TRY(parse_into(&memory, text)), into, {.reading = &reading});
 }
 
 }  // namespace tenure

@@ -29,9 +29,9 @@ std::string Table::text() const {
   std::string text;
   for (const auto& row : rows_) {
     for (std::size_t i = 0; i < row.size(); ++i) {
-      const std::string padding(widths[i] - display_width(row[i]), ' ');
-      text += columns_[i].align == Align::left ? row[i] + padding : padding + row[i];
-      text += "  ";
+      const std::size_t padding = widths[i] - display_width(row[i]);
+      const std::size_t before = columns_[i].align == Align::left ? 0 : padding;
+      text.append(before, ' ').append(row[i]).append(padding - before + 2, ' ');
     }
     text.erase(text.find_last_not_of(' ') + 1);
     text += '\n';

@@ -44,6 +44,10 @@ void for_each_character(std::string_view text, Visit visit) {
 
 bool is_control(wchar_t code) { return code < 0x20 || (code >= 0x7F && code < 0xA0); }
 
+bool is_plain_ascii(std::string_view text) {
+  return std::ranges::all_of(text, [](char letter) { return letter >= ' ' && letter <= '~'; });
+}
+
 bool changes_layout(wchar_t code) {
   return (code >= 0x2028 && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
 }
@@ -107,6 +111,7 @@ std::string repaired_utf8(std::string_view text) {
 }
 
 std::string printable(std::string_view text) {
+  if (is_plain_ascii(text)) return std::string(text);
   std::string line;
   for_each_character(text, [&](const Character& character, std::string_view bytes) {
     const auto code = std::char_traits<wchar_t>::to_int_type(character.code);
@@ -124,6 +129,7 @@ std::string printable(std::string_view text) {
 }
 
 std::size_t display_width(std::string_view text) {
+  if (is_plain_ascii(text)) return text.size();
   std::size_t columns = 0;
   for_each_character(text, [&](const Character& character, std::string_view /*bytes*/) {
     columns += character.columns;

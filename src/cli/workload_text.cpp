@@ -52,18 +52,13 @@ std::string_view share_text(backends::ShareLimit limit) {
   return limit == backends::ShareLimit::mps ? "limited through MPS" : "a MIG instance";
 }
 
-std::string standing(const Workload& workload) {
-  if (workload.held) return "held";
-  if (workload.tier != scheduler::Tier::quota) return std::string(to_word(workload.tier));
-  if (workload.placement.empty() || has_ended(workload.state)) {
-    return workload.express ? "express" : "-";
-  }
-  return workload.guaranteed ? "guaranteed" : "borrowing";
+std::string standing_text(std::optional<platform::Standing> standing) {
+  return std::string(standing ? to_word(*standing) : "-");
 }
 
 }  // namespace
 
-std::string workload_table(const std::vector<Workload>& workloads) {
+std::string workload_table(const std::vector<platform::WorkloadSummary>& workloads) {
   Table table({{"ID", Align::right},
                {"NAME"},
                {"PROJECT"},
@@ -73,12 +68,12 @@ std::string workload_table(const std::vector<Workload>& workloads) {
                {"STANDING"},
                {"EVICTIONS", Align::right},
                {"SUBMITTED"}});
-  for (const Workload& workload : workloads) {
+  for (const platform::WorkloadSummary& workload : workloads) {
     const std::string workers = workload.workers == 1 ? "" : fmt::format("{}x", workload.workers);
-    const std::string task = workload.array ? fmt::format("[{}]", workload.array->index) : "";
+    const std::string task = workload.task ? fmt::format("[{}]", *workload.task) : "";
     table.add({std::to_string(workload.id.value), workload.name + task, workload.project,
                workload.user, std::string(to_word(workload.state)),
-               workers + to_text(workload.gpus), standing(workload),
+               workers + to_text(workload.gpus), standing_text(workload.standing),
                std::to_string(workload.evictions), local_time(workload.submitted_at)});
   }
   return table.text() + simulated_note(workloads);
@@ -109,7 +104,7 @@ std::string workload_details(const Workload& workload) {
   add("Queue", fmt::format("{}, at {} urgency", workload.queue, to_word(workload.urgency)));
   add("Size", size_text(workload));
   add("Models", fmt::format("{}", fmt::join(workload.models, ", ")));
-  add("Standing", standing(workload));
+  add("Standing", standing_text(standing_of(workload)));
   if (workload.protected_) add("Protected", "yes");
   if (workload.time_limit) add("Time limit", to_text(*workload.time_limit));
   if (const auto& length = workload.length) {

@@ -3,11 +3,11 @@
 // Workloads, and the scheduler's answers about them, in words.
 
 #include "api/workloads.hpp"
-#include "platform/workloads/workload.hpp"
+#include "platform/workloads/summary.hpp"
 
 namespace tenure::cli {
 
-std::string workload_table(const std::vector<platform::Workload>& workloads);
+std::string workload_table(const std::vector<platform::WorkloadSummary>& workloads);
 std::string workload_details(const platform::Workload& workload);
 std::string attempt_table(const std::vector<platform::Attempt>& attempts);
 

@@ -34,11 +34,13 @@ class Patience {
 Result<int> list(const Arguments& arguments) {
   const std::string query =
       query_of(arguments, {"--all", "--state", "--project", "--group", "--user", "--pool"});
-  if (arguments.has("--json"))
-    return present(arguments, TRY(get_all_pages("/workloads" + query)), workload_table);
-  std::vector<platform::Workload> all;
-  TRY(for_each_page("/workloads" + query, [&](const std::string& body) -> Result<PageEnd> {
-    auto page = TRY(read_reply<std::vector<platform::Workload>>(body));
+  if (arguments.has("--json")) {
+    TRY(print_json(TRY(get_all_pages("/workloads" + query))));
+    return 0;
+  }
+  std::vector<platform::WorkloadSummary> all;
+  TRY(for_each_page("/workload-summaries" + query, [&](const std::string& body) -> Result<PageEnd> {
+    auto page = TRY(read_reply<decltype(all)>(body));
     std::ranges::move(page, std::back_inserter(all));
     return PageEnd{page.size(), all.empty() ? 0 : all.back().id.value};
   }));

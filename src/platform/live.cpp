@@ -46,6 +46,7 @@ Result<> Live::load(const Transaction& transaction) {
   scheduler_ = std::make_unique<scheduler::Scheduler>(
       TRY(scheduler::Scheduler::restore(std::move(site), memory, workloads)));
   saved_memory_.clear();
+  headcount_ = {};
   simulated_ = is_simulated(inventory);
   expect_reports();
   TRY(holds_.load(transaction));

@@ -5,6 +5,7 @@
 
 #include "platform/batch/holds.hpp"
 #include "platform/news.hpp"
+#include "platform/workloads/headcount.hpp"
 #include "platform/workloads/runner.hpp"
 #include "platform/writer.hpp"
 #include "scheduler/scheduler.hpp"
@@ -20,6 +21,7 @@ class Live final : public State {
   // Inputs change it directly. What it then hands out is stored and acted on for them.
   scheduler::Scheduler& scheduler() { return *scheduler_; }
   Holds& holds() { return holds_; }
+  Headcount& headcount() { return headcount_; }
 
   // A copy that any thread may read. It is made only when asked for, and once between batches.
   std::shared_ptr<const scheduler::Scheduler> snapshot();
@@ -47,6 +49,7 @@ class Live final : public State {
   std::shared_ptr<const backends::Inventory> followed_;
   Runner runner_;
   Holds holds_;
+  Headcount headcount_;
   News news_;
   std::string saved_memory_;          // without its clock
   std::optional<Time> next_closing_;  // of an account

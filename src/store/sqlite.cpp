@@ -20,6 +20,7 @@ constexpr std::string_view settings = R"(
   PRAGMA journal_mode = WAL;
   PRAGMA synchronous = FULL;
   PRAGMA foreign_keys = ON;
+  PRAGMA temp_store = MEMORY;
 )";
 
 // The name of a file system layer that uses paths as given. SQLite's own resolves links, which

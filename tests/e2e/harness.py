@@ -31,6 +31,11 @@ projects:
 """
 
 
+def summary_of(workload, **more):
+    keys = "id", "name", "project", "user", "state", "workers", "gpus", "evictions", "submitted_at", "simulated"
+    return {key: workload[key] for key in keys} | more
+
+
 def eventually(condition, what="the condition"):
     """Returns the first true value of condition()."""
     deadline = time.monotonic() + PATIENCE

@@ -1,8 +1,9 @@
 """Arrays, dependencies and the judgement of length."""
 
 import signal
+import time
 
-from harness import Gate, eventually
+from harness import Gate, eventually, summary_of
 
 
 def shell(text):
@@ -69,6 +70,27 @@ def test_an_array_keeps_to_its_limit_across_a_crash_and_is_cancelled_whole(serve
     eventually(lambda: states(server, array) == ["cancelled"] * 5)
     assert server.show(array + 4)["attempts"] == 0
     assert "already ended" in server.error("cancel", array)
+
+
+def test_a_summary_says_what_the_workload_itself_does(labs):
+    first = labs.running("--project", "pa", "--gpus", 2, "--workers", 2)
+    labs.running("--project", "pa", "--gpus", 0.5)
+    labs.submit("--project", "pb", "--gpus", 1, "--array", "3,5", "--dependency", f"afterany:{first}")
+    labs.ok("promote", labs.submit("--project", "pa", "--gpus", 8))
+
+    def check(*more):
+        whole = labs.request("GET", "/api/v1/workloads?all=true").json
+        assert labs.request("GET", "/api/v1/workload-summaries?all=true").json == [summary_of(one, **its) for one, its in zip(whole, more, strict=True)]
+
+    tasks = [{"standing": "held", "task": index} for index in (3, 5)]
+    check({"standing": "guaranteed"}, {"standing": "borrowing"}, *tasks, {"standing": "express"})
+    time.sleep(1)  # so that the tasks reach the scheduler later than they were submitted
+    for job in 5, 2, first:
+        labs.ok("cancel", job)
+    for job in 3, 4:
+        labs.reaches(job, "running")
+    labs.reaches(2, "cancelled")
+    check({}, {}, *(task | {"standing": "guaranteed"} for task in tasks), {})
 
 
 def test_an_array_is_taken_whole_or_not_at_all(server):

@@ -75,6 +75,7 @@ TABLE = {
     "POST /workloads": Row(PROJECT_MEMBERS, 201, JOB),
     "POST /dry-runs": Row(PROJECT_MEMBERS, body=JOB, changes=False),
     "GET /workloads": Row(USERS),
+    "GET /workload-summaries": Row(USERS),
     "GET /workloads/{id}": Row(PROJECT_MEMBERS),
     "GET /workloads/{id}/attempts": Row(PROJECT_MEMBERS),
     "GET /workloads/{id}/why": Row(PROJECT_MEMBERS),

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import databases
 import pytest
-from harness import REPOSITORY, Server, eventually
+from harness import REPOSITORY, Server, eventually, summary_of
 from storage import archived
 
 RELEASED = "000[1-6]_*.sql"
@@ -45,6 +45,7 @@ def upgraded(request, tmp_path):
 def test_a_released_site_keeps_its_records_and_its_work_goes_on(upgraded):
     server, as_ada = upgraded, {"TENURE_TOKEN": "tenure_ada"}
     assert (server.show(1)["state"], server.ok("logs", 1, **as_ada)) == ("succeeded", "hello\n")
+    assert server.request("GET", "/api/v1/workload-summaries?all=true").json[0] == summary_of(server.show(1))
     assert [(loan["lender"], loan["gpus"]) for loan in server.json("loans", "--all")] == [("nlp", 1)]
     assert [(each["user"], each["state"]) for each in server.json("request", "list")] == [("ada", "pending")]
     assert server.request("GET", "/api/v1/audit").json[0]["action"] == "firstStart"

@@ -113,6 +113,7 @@ Result<Entered> enter(const Write& write, const Submission& submission, schedule
   // So that a rerun has the same image, whatever the site's default is by then.
   Submission settled = submission;
   settled.image = TRY(image_for(write, submission));
+  TRY(write.live.headcount().let_in(write, request.user));
   const WorkloadId id = TRY(insert_workload(write, settled));
   TRY(reserve_storage(write, id, request, submission));
   return Entered{id, request};
@@ -161,7 +162,10 @@ Result<> run_again(const Write& write, WorkloadId id, const Size& change) {
   Job job = TRY(job_of(write, id));
   job.size = changed(job.size, change);
   const scheduler::Request request = TRY(sized(record.request, job.size, scheduler.site()));
-  if (record.ended()) job.held_since.reset();
+  if (record.ended()) {
+    TRY(write.live.headcount().let_in(write, request.user));
+    job.held_since.reset();
+  }
   job.cancelled_because.reset();
   const bool needs_scratch = record.ended() && job.wish;
   if (needs_scratch) {

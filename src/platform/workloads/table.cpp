@@ -6,6 +6,8 @@
 #include "platform/storage/archive.hpp"
 #include "platform/storage/mounts.hpp"
 #include "platform/workloads/attempts.hpp"
+#include "platform/workloads/filter.hpp"
+#include "platform/workloads/summary.hpp"
 
 namespace tenure::platform {
 namespace {
@@ -118,36 +120,8 @@ Result<Workload> find_workload(const Transaction& transaction, WorkloadId id) {
 }
 
 Result<std::vector<Workload>> list_workloads(const Read& read, const WorkloadFilter& filter) {
-  const bool with_ended = filter.all.value_or(filter.state && has_ended(*filter.state));
-  const std::string reach = TRY(within_reach(
-      read, read.caller, read.access.permission,
-      {"workloads.project", "workloads.group_name", "workloads.pool", "workloads.user_name"},
-      "$8"));
-  const bool backwards = filter.newest_first.value_or(false);
-  std::string only = with_ended ? "" : "AND ended_at IS NULL";
-  // Users' text in a record has its quotes escaped, so it cannot match.
-  if (filter.kind)
-    only += fmt::format(R"( AND record LIKE '%"kind":"{}"%')", to_word(*filter.kind));
-  if (filter.array) {
-    only += fmt::format(" AND id IN (SELECT workload_id FROM array_tasks WHERE array_id = {})",
-                        filter.array->value);
-  }
-  const std::string sql = fmt::format(
-      "{} WHERE id {} $1 {} AND $3 IN ('', state) AND $4 IN ('', user_name) AND $5 IN ('', "
-      "project) "
-      "AND $6 IN ('', group_name) AND $7 IN ('', pool) AND {} ORDER BY id {} LIMIT $2",
-      select_shown, backwards ? "<" : ">", only, reach, backwards ? "DESC" : "");
-  const std::int64_t size = TRY(filter.size());
-  const store::Values values{filter.after.value_or(backwards ? INT64_MAX : 0),
-                             size,
-                             std::string(filter.state ? to_word(*filter.state) : ""),
-                             filter.user.value_or(""),
-                             filter.project.value_or(""),
-                             filter.group.value_or(""),
-                             filter.pool.value_or(""),
-                             read.caller.name};
   std::vector<Workload> workloads;
-  for (const store::Row& row : TRY(read.db.query(sql, values))) {
+  for (const store::Row& row : TRY(rows_that_match(read, select_shown, filter))) {
     workloads.push_back(TRY(shown(read, row)));
   }
   return workloads;
@@ -229,12 +203,18 @@ Result<> save_record(const Transaction& transaction, const scheduler::Workload& 
   if (record.ended()) ended_at = transaction.now;
   // A command may have ended while the server was down.
   if (progress.phase == Phase::finished && last.ended_at) ended_at = last.ended_at;
+  const WorkloadState state = state_of(progress.phase, last);
+  const auto standing =
+      standing_of(request.tier, state, progress.express != 0, progress.guaranteed);
   return transaction.db.execute(
       "UPDATE workloads SET record = $2, user_name = $3, project = $4, group_name = $5, pool = $6, "
-      "state = $7, simulated = $8, ended_at = $9 WHERE id = $1",
+      "state = $7, simulated = $8, ended_at = $9, standing = $10, workers = $11, gpus = $12, "
+      "evictions = $13, submitted_at = $14 WHERE id = $1",
       {record.id.value, to_json_text(record), request.user, request.project, request.group,
-       request.pool, std::string(to_word(state_of(progress.phase, last))),
-       std::int64_t{simulated ? 1 : 0}, stored_or_null(ended_at)});
+       request.pool, std::string(to_word(state)), std::int64_t{simulated ? 1 : 0},
+       stored_or_null(ended_at), standing ? std::string(to_word(*standing)) : store::Value{},
+       std::int64_t{request.workers}, request.gpus.value, std::int64_t{progress.evictions},
+       stored_or_null(progress.submitted)});
 }
 
 Result<> mark_running(const Transaction& transaction, WorkloadId id) {
