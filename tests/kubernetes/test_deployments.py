@@ -283,3 +283,57 @@ def test_the_example_is_accepted(campus):
     push(campus, text)
     assert deploy(campus, "--pool", "sim")["objects"] == ["Service/chat", "Deployment/chat"]
     running_pods(campus, 2)
+
+
+def config_maps(count=1, note=""):
+    one = "apiVersion: v1\nkind: ConfigMap\nmetadata: {{name: m{}}}\n"
+    return "---\n".join(map(one.format, range(count))) + f"#{note}\n"
+
+
+def put_config(campus, name, text):
+    return campus.request("PUT", f"/api/v1/projects/pa/configs/{name}", text.encode())
+
+
+def assert_limit(make, limit, words):
+    assert (reply := make(limit)).status in (200, 201), reply.text
+    assert 400 <= (reply := make(limit + 1)).status < 500 and words in reply.json["detail"], reply.text
+
+
+@pytest.mark.parametrize(
+    "limit, text, words",
+    [
+        (256 << 10, lambda n: config_maps(note="x" * (n - len(config_maps()))), "may have 262144"),
+        (5000, lambda n: config_maps(note="\n#" * (n - 4)), "may have 5000"),
+        (100, config_maps, "from 1 to 100"),
+        (1000, lambda n: web(replicas=n), "limit of 1000"),
+    ],
+    ids=["bytes", "lines", "objects", "replicas"],
+)
+def test_the_limits_of_a_config(campus, limit, text, words):
+    assert_limit(lambda size: put_config(campus, "big", text(size)), limit, words)
+
+
+def test_the_limit_of_revisions(campus):
+    def revise(number):
+        return put_config(campus, "old", config_maps(note=number))
+
+    for number in range(1, 1000):
+        revise(number)
+    assert_limit(revise, 1000, "1000 revisions, which is the limit")
+
+
+def test_the_limits_of_a_projects_claims_configs_and_deployments(campus):
+    path = "/api/v1/projects/pa"
+
+    def deploy_one(number):
+        put_config(campus, "c1", config_maps().replace("m0", f"m{number}"))
+        return campus.request("PUT", f"{path}/deployments/d{number}", {"config": "c1"})
+
+    for kind, make in {
+        "claims": lambda n: campus.request("POST", f"{path}/claims", {"name": f"c{n}", "gpus": 1}),
+        "configs": lambda n: put_config(campus, f"c{n}", config_maps()),
+        "deployments": deploy_one,
+    }.items():
+        for number in range(1, 200):
+            make(number)
+        assert_limit(make, 200, f"200 {kind}, which is the limit")
