@@ -100,6 +100,9 @@ Result<json::value> parse_into(json::storage_ptr memory, std::string_view text) 
   json::error_code error;
   const std::size_t read = parser.write(text.data(), text.size(), error);
   if (!error) return parser.release();
+  if (error == json::error::too_deep) {
+    return fail(Fault::invalid, "the JSON is nested over the limit of {} levels", deepest);
+  }
   return fail(Fault::invalid, "line {}: not valid JSON: {}",
               1 + std::ranges::count(text.substr(0, read), '\n'), error.message());
 }

@@ -13,8 +13,11 @@ Result<> check_form(std::string_view name) {
   const auto allowed = [](unsigned char byte) {
     return byte < 0x80 && (std::isalnum(byte) != 0 || std::string_view("._-/:@").contains(byte));
   };
-  if (!name.empty() && name.size() <= longest_image && std::ranges::all_of(name, allowed) &&
-      std::isalnum(name.front()) != 0 && !name.contains("..") && !name.contains("//")) {
+  if (name.size() > longest_image) {
+    return fail(Fault::invalid, "{} is over the limit of {} bytes", in_quotes(name), longest_image);
+  }
+  if (!name.empty() && std::ranges::all_of(name, allowed) && std::isalnum(name.front()) != 0 &&
+      !name.contains("..") && !name.contains("//")) {
     return {};
   }
   return fail(Fault::invalid, "{} does not name an image, as registry.example/team/train:2 does",

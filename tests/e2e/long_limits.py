@@ -5,7 +5,9 @@ import json
 import select
 
 import pytest
+from harness import Server, eventually
 from networks import needs_root
+from people import SITE, Person
 from test_limits import SMALLEST, connect, offline
 
 THREADS = """
@@ -45,6 +47,27 @@ def test_threads_of_a_worker(server):
     job = server.submit("--cpus", 1, "--memory", "2Gi", command=("/usr/bin/python3", "-c", THREADS))
     server.reaches(job, "succeeded")
     assert 16_384 - 10 < int(server.ok("logs", job)) < 16_384  # the worker's own processes count
+
+
+def test_live_workloads_of_a_user(tmp_path):
+    def submit(**more):
+        return server.request("POST", "/api/v1/workloads", {"command": ["true"], "gpus": 8, "project": "work"} | more)
+
+    server = Server(tmp_path, "--simulated-gpus", "8").start()
+    try:
+        server.apply(SITE)
+        owner = Person(server, "owner")
+        filler = owner.submit("work", 8)
+        for _ in range(100):
+            assert submit(array="1-2000%1").status == 201
+        refused = submit()
+        assert refused.status == 429 and "over 200000 workloads" in refused.json["detail"]
+        owner.submit("work")
+        server.ok("cancel", filler + 1)
+        eventually(lambda: submit().status == 201, "room for one more")
+        assert server.request("POST", f"/api/v1/workloads/{filler + 1}/rerun").status == 429
+    finally:
+        server.stop()  # to cancel them all would take long
 
 
 def test_a_history_is_measured_unpacked(tmp_path):

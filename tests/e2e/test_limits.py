@@ -85,7 +85,7 @@ SIZES = {
     "path of output": (1000, DRY_RUN, lambda n: SCRIPT | {"script": f"#SBATCH -o {'x' * n}\ntrue"}, "1000 bytes"),
     "replicas": (100, "POST /service-dry-runs", lambda n: SERVICE | {"replicas": n}, "from 0 to 100"),
     "service's name": (40, "POST /service-dry-runs", lambda n: SERVICE | {"name": "x" * n}, "up to 40"),
-    "ready path": (1000, "POST /service-dry-runs", lambda n: SERVICE | {"ready_path": "/" * n}, "must be a URL's path"),
+    "ready path": (1000, "POST /service-dry-runs", lambda n: SERVICE | {"ready_path": "/" * n}, "up to 1000 bytes"),
     "reason": (4000, "POST /requests", lambda n: QUOTA | {"reason": "x" * n}, "4000"),
     "user's name": (63, "POST /users", lambda n: {"name": "x" * n}, "limit of 63"),
     "password": (1024, "PUT /users/ada/password", lambda n: {"password": "x" * n}, "limit of 1024"),
@@ -137,7 +137,7 @@ def test_headers(site):
 
 def test_levels_of_json(site):
     assert "command[0]" in refusal(send(site, DRY_RUN, nested(64)))  # read, and then found wrong
-    assert "too deep" in refusal(send(site, DRY_RUN, nested(65)))
+    assert "limit of 64 levels" in refusal(send(site, DRY_RUN, nested(65)))
 
 
 def test_workers(site):
@@ -257,15 +257,12 @@ def test_the_note_of_a_network_rule(networked):
     accepted(send(networked, "POST /network-rules", rule | {"note": "x" * 200}))
 
 
-TOO_LONG = pytest.mark.xfail(reason="nft cannot send so many in one message", strict=True)
-
-
 @needs_root
 @pytest.mark.parametrize(
     "rule",
     [
         pytest.param(lambda n: {"to_address": f"198.18.{n // 256}.{n % 256}"}, id="addresses"),
-        pytest.param(lambda n: {"to_address": "host", "port": n}, id="ports", marks=TOO_LONG),
+        pytest.param(lambda n: {"from": "default", "to_address": "host", "port": n}, id="ports"),
     ],
 )
 def test_network_rules(networked, rule):
@@ -334,7 +331,7 @@ IN_A_SITE_FILE = {
     "scratch servers": (256, lambda n: scratch(servers=n), "limit of 256"),
     "scratch disks": (4096, scratch, "limit of 4096"),
     "folder": (1024, lambda n: {"storage": {"host_folders": ["/data/".ljust(n, "x")]}}, "at most 1024 bytes"),
-    "image": (512, lambda n: {"images": {"default": "x" * n}}, "does not name an image"),
+    "image": (512, lambda n: {"images": {"default": "x" * n}}, "limit of 512 bytes"),
     "GPUs": (10**6, lambda n: one("plans", gpus=n), "limit of 1000000"),
     "CPUs": (10**8, lambda n: one("plans", cpus=n), "limit of 100000000"),
     "size": (64 << 50, lambda n: one("plans", memory=str(n)), "limit of 64Pi"),

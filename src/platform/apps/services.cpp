@@ -76,8 +76,9 @@ Result<> check_form(const Read& read, const NewService& wanted) {
   if (path.starts_with('/') && path.size() <= longest_path && std::ranges::all_of(path, is_plain)) {
     return {};
   }
-  return fail(Fault::invalid, "ready_path: {} must be a URL's path, such as /health",
-              in_quotes(path));
+  return fail(Fault::invalid,
+              "ready_path: {} must be a URL's path, such as /health, of up to {} bytes",
+              in_quotes(path), longest_path);
 }
 
 // Refuses replicas that could never start. Those that cannot start yet are no reason to.

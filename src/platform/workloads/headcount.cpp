@@ -11,7 +11,7 @@ Result<> Headcount::let_in(const Transaction& transaction, const std::string& us
     count = {live.at(0).integer(0), transaction.now};
   }
   if (count.at_most >= most) {
-    return fail(Fault::refused,
+    return fail(Fault::too_many,
                 "{} would have over {} workloads that have not ended, which is the limit", user,
                 most);
   }

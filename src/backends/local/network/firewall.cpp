@@ -6,6 +6,7 @@
 
 #include "backends/local/network/addresses.hpp"
 #include "base/json.hpp"
+#include "base/text.hpp"
 
 namespace tenure::backends {
 BOOST_DESCRIBE_STRUCT(Passage, (), (from, to_group, to_address, port))
@@ -18,6 +19,8 @@ namespace {
 constexpr std::array closed_ranges = {"0.0.0.0/8", "127.0.0.0/8", "169.254.0.0/16", "224.0.0.0/4",
                                       whole_range};
 constexpr int dns_port = 53;
+// In a user namespace, nft cannot enlarge its socket's buffer, which must hold a whole script.
+constexpr std::size_t most_rules_at_once = 150;
 
 // One test of a rule, or none for "any".
 template <class Number>
@@ -68,36 +71,53 @@ std::string outward(const Firewall& firewall) {
 
 }  // namespace
 
-std::string rules_of(const Firewall& firewall) {
-  return fmt::format(R"(flush ruleset
-table ip tenure {{
+std::vector<std::string> scripts_for(const Firewall& firewall, int table) {
+  // To add a table before it is deleted makes it no error if there was none.
+  std::vector<std::string> scripts{fmt::format(R"(add table ip tenure{0}
+delete table ip tenure{0}
+table ip tenure{0} {{
   chain refuse {{
     meta l4proto tcp reject with tcp reset
     reject with icmp type admin-prohibited
   }}
   chain outward {{
-    {1}
-    accept
   }}
+  chain between {{
+  }}
+}}
+)",
+                                               table)};
+  std::size_t added = 0;
+  const auto add = [&](std::string_view chain, const std::string& rules) {
+    for (const std::string_view rule : split(rules, '\n')) {
+      if (++added % most_rules_at_once == 0) scripts.emplace_back();
+      scripts.back() += fmt::format("add rule ip tenure{} {} {}\n", table, chain, rule);
+    }
+  };
+  add("outward", outward(firewall) + "accept");
+  add("between", between_groups(firewall) + "goto refuse");
+  scripts.back() += fmt::format(R"(add table ip tenure{1}
+delete table ip tenure{1}
+table ip tenure{0} {{
   chain input {{
     type filter hook input priority filter; policy drop
     goto refuse
   }}
   chain forward {{
     type filter hook forward priority filter; policy drop
-    iifname "{0}" ct direction reply accept
-    iifname "{0}" drop
-    oifname "{0}" goto outward
-    {2}
-    goto refuse
+    iifname "{2}" ct direction reply accept
+    iifname "{2}" drop
+    oifname "{2}" goto outward
+    goto between
   }}
   chain leaving {{
     type nat hook postrouting priority srcnat
-    oifname "{0}" masquerade random
+    oifname "{2}" masquerade random
   }}
 }}
 )",
-                     uplink_name, outward(firewall), between_groups(firewall));
+                                table, 1 - table, uplink_name);
+  return scripts;
 }
 
 std::string encode(const std::vector<Passage>& passages) { return to_json_text(passages); }

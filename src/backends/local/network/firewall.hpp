@@ -18,9 +18,10 @@ struct Firewall {
   friend bool operator==(const Firewall&, const Firewall&) = default;
 };
 
-// A script for `nft` that replaces all rules in one step. Every packet is judged, and none passes
-// for belonging to an open connection, so taking a passage away cuts those too.
-std::string rules_of(const Firewall& firewall);
+// Scripts for `nft` that fill table 0 or 1. The last puts it in the other's place, in one step.
+// Every packet is judged, and none passes for belonging to an open connection, so taking a passage
+// away cuts those too.
+std::vector<std::string> scripts_for(const Firewall& firewall, int table);
 
 // Where the server keeps the passages, in its data folder, for whichever router comes next.
 inline constexpr const char* passages_file = "tenure.network";

@@ -124,7 +124,10 @@ Result<> Hub::refresh(std::set<std::int64_t> groups) {
                   .machine = addresses_around(*changes_),
                   .resolvers = resolvers_in(read_file("/etc/resolv.conf").value_or(""))};
   if (wanted == firewall_) return {};
-  TRY(run_tool({"nft", "-f", "-"}, rules_of(wanted), *network_, *network_));
+  for (const std::string& script : scripts_for(wanted, spare_table_)) {
+    TRY(run_tool({"nft", "-f", "-"}, script, *network_, *network_));
+  }
+  spare_table_ = 1 - spare_table_;
   firewall_ = std::move(wanted);
   return {};
 }

@@ -30,6 +30,7 @@ class Hub {
   Fd user_;
   Fd network_;
   Firewall firewall_;
+  int spare_table_ = 0;
   // A new link stays down for up to a second if both its ends have the same index.
   int next_index_ = 100;
 };
