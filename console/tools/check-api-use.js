@@ -12,6 +12,7 @@ const reasons = {
   getGrant: "the list has all of it",
   getQueue: "the list has all of it",
   listCards: "the occupancy has all of it",
+  listWorkloadSummaries: "for `tenure list`: the console shows a page at a time",
   attachToWorkload: "for `tenure run`: the console's terminal is a command of its own",
   connectToWorkload: "for `tenure forward`",
   sshIntoWorkload: "for `tenure ssh`",

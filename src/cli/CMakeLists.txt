@@ -22,3 +22,13 @@ foreach(hooks burst_buffer job_submit)
   string(APPEND scripts "constexpr std::string_view ${hooks}_lua = R\"script(${text})script\";\n")
 endforeach()
 file(CONFIGURE OUTPUT slurm_scripts.inc CONTENT "@scripts@" @ONLY)
+
+# ThreadSanitizer gives each child a thread that only tends its memory, and a process with two
+# threads cannot enter a sandbox.
+if(TENURE_SANITIZE MATCHES thread)
+  set(start_thread _ZN11__sanitizer21internal_start_threadEPFPvS0_ES0_)
+  file(CONFIGURE OUTPUT no_thread.cpp
+       CONTENT "extern \"C\" void* __wrap_${start_thread}() { return nullptr; }")
+  target_sources(tenure PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/no_thread.cpp)
+  target_link_options(tenure PRIVATE -Wl,--wrap=${start_thread})
+endif()
