@@ -207,6 +207,7 @@ def test_a_crash_loop_is_the_reason_and_gives_its_card_back(campus):
     deploy(campus)
     trouble = eventually(lambda: shown(campus).get("trouble"), "the crash loop")
     assert "keeps crashing, last with exit code 3" in trouble
+    assert "running" not in [pod["state"] for pod in shown(campus)["pods"]]
     eventually(lambda: claim(campus)["state"] == "pending", "the card to be free")
     assert "broken" in campus.ok("logs", trouble.split()[1])
 

@@ -30,13 +30,32 @@ Result<std::optional<StoredDeployment>> deployment_with(const Transaction& trans
   return found.empty() ? std::nullopt : std::optional(found.front());
 }
 
+using Revisions = std::set<std::pair<std::int64_t, std::string>>;  // each with its deployment
+
+// Those with a pod that could not run and is being taken away. Its failure is known only once it
+// has gone, by when a successor could be running, and holding the claim for another round.
+Result<Revisions> about_to_fail(const Transaction& transaction,
+                                const std::vector<Admitted>& admitted,
+                                const std::vector<DeployedPod>& pods) {
+  std::set<std::string_view> staying;
+  for (const DeployedPod& pod : pods) staying.insert(pod.uid);
+  Revisions failing;
+  for (const Admitted& one : admitted) {
+    if (one.uid.empty() || staying.contains(one.uid) || has_ended(one.state)) continue;
+    if (TRY(find_workload(transaction, one.workload)).reason)
+      failing.emplace(one.deployment, one.revision);
+  }
+  return failing;
+}
+
 class Gate {
  public:
   Gate(const std::vector<StoredDeployment>& deployments, std::vector<Admitted> admitted,
-       const std::vector<DeployedPod>& pods, Time now)
+       const std::vector<DeployedPod>& pods, const Revisions& failing, Time now)
       : admitted_(std::move(admitted)), pods_(pods) {
     for (const StoredDeployment& one : deployments) {
-      deployments_[one.id] = {!(one.retry_at > now), one.terms(), one.revision()};
+      const bool is_closed = one.retry_at > now || failing.contains({one.id, one.revision()});
+      deployments_[one.id] = {!is_closed, one.terms(), one.revision()};
     }
     for (const Admitted& one : admitted_) {
       if (!one.uid.empty()) has_workload_.insert(one.uid);
@@ -221,7 +240,9 @@ bool is_on_open_node(const scheduler::Scheduler& scheduler, WorkloadId id) {
 
 Result<std::vector<GateStep>> gate_steps(const Transaction& transaction,
                                          const std::vector<DeployedPod>& pods) {
-  return Gate(TRY(all_deployments(transaction)), TRY(all_admitted(transaction)), pods,
+  std::vector<Admitted> admitted = TRY(all_admitted(transaction));
+  const Revisions failing = TRY(about_to_fail(transaction, admitted, pods));
+  return Gate(TRY(all_deployments(transaction)), std::move(admitted), pods, failing,
               transaction.now)
       .steps();
 }
