@@ -200,6 +200,9 @@ async function deleteAll(page) {
   await expect(row(page, "whole")).toBeVisible();
 }
 
+// Its waits are a real kubelet's, on a machine that other suites load. A retry is listed as flaky.
+test.describe.configure({ retries: process.env.CI ? 1 : 0 });
+
 test("a manager deploys a config on a claim, rolls it back and deletes it", async ({
   cluster,
   enter,
