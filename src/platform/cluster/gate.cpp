@@ -61,6 +61,7 @@ class Gate {
       if (!one.uid.empty()) has_workload_.insert(one.uid);
     }
     for (const DeployedPod& pod : pods) {
+      staying_.insert(pod.uid);
       if (pod.gated && !pod.is_outdated) gated_.insert(pod.uid);
       if (pod.claim && !pod.gated) used_claims_.insert(*pod.claim);
       if (pod.claim && (!pod.gated || is_open(pod))) wanted_claims_.insert(*pod.claim);
@@ -128,8 +129,10 @@ class Gate {
       return is_stale || !wanted_claims_.contains(one.claim.value_or(0));
     }
     if (found == deployments_.end()) return true;
-    // It was let in as the successor of one whose failure was not known yet.
-    if (!found->second.is_open && one.state < WorkloadState::running) return true;
+    // It was let in as the successor of one whose failure was not known yet. That one must be left
+    // to fail.
+    if (!found->second.is_open && one.state < WorkloadState::running && staying_.contains(one.uid))
+      return true;
     // One that waits is pinned to where its claim was.
     return one.state == WorkloadState::waiting &&
            (!gated_.contains(one.uid) || (one.claim && !is_bound(*one.claim)));
@@ -139,6 +142,7 @@ class Gate {
   const std::vector<DeployedPod>& pods_;
   std::map<std::int64_t, Standing> deployments_;
   std::set<std::string> has_workload_;
+  std::set<std::string> staying_;
   std::set<std::string> gated_;
   std::set<ClaimId> wanted_claims_;
   std::set<ClaimId> used_claims_;
