@@ -63,7 +63,7 @@ def test_live_workloads_of_a_user(tmp_path):
         refused = submit()
         assert refused.status == 429 and "over 200000 workloads" in refused.json["detail"]
         owner.submit("work")
-        server.ok("cancel", filler + 1)
+        assert server.request("POST", f"/api/v1/workloads/{filler + 1}/cancel").status == 200
         eventually(lambda: submit().status == 201, "room for one more")
         assert server.request("POST", f"/api/v1/workloads/{filler + 1}/rerun").status == 429
     finally:
