@@ -36,4 +36,5 @@ class Errand:
         self.gate.touch()
 
     def has_delivered(self):
-        return self.result.exists() and self.result.read_text().split()[0] == hashlib.sha256(self.data).hexdigest()
+        """A result that is being copied may still be empty."""
+        return self.result.exists() and self.result.read_text().split()[:1] == [hashlib.sha256(self.data).hexdigest()]
