@@ -12,6 +12,7 @@ endif()
 include(cmake/flags.cmake)
 include(cmake/folders.cmake)
 
+set(Boost_USE_STATIC_LIBS ON)  # two fewer to load at each command
 find_package(Boost 1.81 REQUIRED COMPONENTS json)
 find_package(fmt REQUIRED)
 find_package(GTest)

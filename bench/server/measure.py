@@ -15,6 +15,7 @@ from lab.hosts import become_head, sh
 from sides import STAMP, Slurm, Tenure, flood, resident_mebibytes
 
 WAITING = 10_000
+BY_COMMAND = 500
 verdicts: list[bool] = []
 
 
@@ -44,16 +45,20 @@ def time_to_run(side: Slurm | Tenure) -> float:
     return statistics.median(taken)
 
 
+def one_after_another(sides: list[Slurm | Tenure]) -> list[float]:
+    """By turns, since the machine's speed changes from one second to the next."""
+    rounds = [[milliseconds(side.submit, 1) for side in sides] for _ in range(BY_COMMAND)]
+    return [1000 / statistics.median(taken) for taken in zip(*rounds)]
+
+
 def with_a_queue(side: Slurm | Tenure) -> dict[str, float]:
     with contextlib.closing(side):
-        side.fill()
-        figures = {"serial": 1000 / milliseconds(side.submit, 200)}
         began = time.perf_counter()
-        flood(side, 600, WAITING - 200)
-        figures["http"] = (WAITING - 200) / (time.perf_counter() - began)
+        flood(side, 600, WAITING - BY_COMMAND)
+        rate = (WAITING - BY_COMMAND) / (time.perf_counter() - began)
         time.sleep(2)
         assert WAITING <= side.listing().count("\n") < WAITING + 30
-        return figures | {"list": milliseconds(side.listing, 9), "memory": resident_mebibytes(side.pid)}
+        return {"http": rate, "list": milliseconds(side.listing, 9), "memory": resident_mebibytes(side.pid)}
 
 
 def costs(side: Tenure) -> list[float]:
@@ -106,7 +111,10 @@ def end_a_million(side: Tenure) -> None:
 
 def beside_slurm() -> None:
     print(f"{'':52}{'Tenure':>10}{'Slurm':>10}{'ratio':>8}")
-    ours, theirs = with_a_queue(Tenure()), with_a_queue(Slurm())
+    sides = [Tenure(), Slurm()]
+    for side in sides:
+        side.fill()
+    ours, theirs = [{"serial": rate} | with_a_queue(side) for side, rate in zip(sides, one_after_another(sides))]
     for key, title, target, is_met in (
         ("http", "submissions a second over HTTP, 16 clients", "at least 10", lambda ratio: ratio >= 10),
         ("serial", "the same by command, one after another", "at least 1", lambda ratio: ratio >= 1),

@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -74,7 +75,7 @@ class Slurm:
         return self.daemons[-1]
 
     def run(self, *words: str) -> str:
-        return subprocess.run(words, cwd=self.folder, check=True, capture_output=True, text=True, **USER).stdout
+        return subprocess.run(words, cwd=self.folder, env={"PATH": os.environ["PATH"]}, check=True, capture_output=True, text=True, **USER).stdout
 
     def fill(self) -> None:
         self.run("sbatch", "--exclusive", "--wrap", "sleep 3000")

@@ -52,15 +52,31 @@ Result<Later<Workload>> as_decided(const Write& write, WorkloadId id,
   return [id](const View& view) { return platform::workload_for_caller(view, id); };
 }
 
-Result<Later<Workload>> submit(const Write& write, const Body<Submission>& submission) {
-  return as_decided(write, TRY(platform::submit_job(write, submission)), {});
+Why why_of(const Read& read, platform::Foresight outlook) {
+  return {std::move(outlook), platform::is_simulated(*read.backend.inventory())};
+}
+
+struct SubmitQuery {
+  std::optional<bool> why;  // adds the rule that holds it, or the terms on which it runs
+};
+BOOST_DESCRIBE_STRUCT(SubmitQuery, (), (why))
+
+Result<Later<Submitted>> submit(const Write& write, const SubmitQuery& query,
+                                const Body<Submission>& submission) {
+  const Later<Workload> decided =
+      TRY(as_decided(write, TRY(platform::submit_job(write, submission)), {}));
+  return [decided, query, &live = write.live](const View& view) -> Result<Submitted> {
+    Submitted made{TRY(decided(view))};
+    if (query.why == true)
+      made.why = why_of(view, TRY(platform::explain_briefly(view, live, made)));
+    return made;
+  };
 }
 
 Result<DryRun> dry_run(const View& view, const Body<Submission>& submission) {
   const auto [outlook, request, length, notes, tasks] =
       TRY(platform::preview_job(view, submission));
-  return DryRun{
-      {outlook, platform::is_simulated(*view.backend.inventory())}, request, length, notes, tasks};
+  return DryRun{why_of(view, outlook), request, length, notes, tasks};
 }
 
 Workload with_address(const Read& read, Workload workload) {
@@ -92,8 +108,7 @@ BOOST_DESCRIBE_STRUCT(WhyQuery, (WorkloadPath), (forecast))
 
 Result<Why> why(const View& view, const WhyQuery& query) {
   const View asked{view, view.scheduler, query.forecast.value_or(true) ? view.forecaster : nullptr};
-  const platform::Foresight outlook = TRY(platform::explain(asked, query.id));
-  return Why{outlook, platform::is_simulated(*view.backend.inventory())};
+  return why_of(view, TRY(platform::explain(asked, query.id)));
 }
 
 Result<Later<Workload>> cancel(const Write& write, const WorkloadPath& path) {

@@ -2,6 +2,7 @@
 
 #include "platform/length/judgement.hpp"
 #include "platform/planning/foresight.hpp"
+#include "platform/workloads/workload.hpp"
 #include "scheduler/views.hpp"
 
 namespace tenure::api {
@@ -30,6 +31,11 @@ struct Why : platform::Foresight {
   bool simulated = false;
 };
 BOOST_DESCRIBE_STRUCT(Why, (platform::Foresight), (simulated))
+
+struct Submitted : platform::Workload {
+  std::optional<Why> why;  // if it was asked for
+};
+BOOST_DESCRIBE_STRUCT(Submitted, (platform::Workload), (why))
 
 struct DryRun : Why {
   // These two unless it would be refused. The request has what its script and the defaults give.

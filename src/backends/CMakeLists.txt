@@ -1,4 +1,4 @@
-tenure_library(backends PUBLIC base PRIVATE http sodium Threads::Threads ${CMAKE_DL_LIBS})
+tenure_library(backends PUBLIC base PRIVATE http late::sodium Threads::Threads ${CMAKE_DL_LIBS})
 
 # Builds the shipped driver profiles into the program.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS kubernetes/drivers.yaml)

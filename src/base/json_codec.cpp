@@ -18,8 +18,8 @@ class Enum final : public Codec {
   Enum(const std::type_info& type, const Words& words, NumberAccess access)
       : type_(&type), words_(&words), access_(access) {}
 
-  Value encode(const void* from) const override {
-    return json::string_view(words_->word(static_cast<int>(access_.get(from))));
+  void encode(const void* from, Sink& sink) const override {
+    sink.string(words_->word(static_cast<int>(access_.get(from))));
   }
 
   Result<> decode(const Value& from, void* into, const Place& place) const override {
@@ -58,11 +58,7 @@ class Container : public Codec {
 
   [[nodiscard]] const Codec& element() const { return access_.element(); }
 
-  template <class Take>
-  void encode_each(const void* from, Take take) const {
-    access_.for_each(
-        from, [&](std::string_view key, const void* held) { take(key, element().encode(held)); });
-  }
+  void for_each(const void* from, const Visit& visit) const { access_.for_each(from, visit); }
 
   Result<> add(const Value& from, void* into, const Place& place) const {
     return element().decode(from, access_.add(into, place.key), place);
@@ -76,15 +72,25 @@ class Optional final : public Container {
  public:
   using Container::Container;
 
-  Value encode(const void* from) const override {
-    Value result;
-    encode_each(from, [&](std::string_view /*key*/, Value held) { result = std::move(held); });
-    return result;
+  void encode(const void* from, Sink& sink) const override {
+    const void* present = held(from);
+    present != nullptr ? element().encode(present, sink) : sink.value(nullptr);
+  }
+
+  [[nodiscard]] bool is_null(const void* from) const override {
+    const void* present = held(from);
+    return present == nullptr || element().is_null(present);
   }
 
   Value schema(Schemas& schemas) const override { return element().schema(schemas); }
 
  private:
+  [[nodiscard]] const void* held(const void* from) const {
+    const void* found = nullptr;
+    for_each(from, [&](std::string_view /*key*/, const void* one) { found = one; });
+    return found;
+  }
+
   Result<> fill(const Value& from, void* into, const Place& place) const override {
     return add(from, into, place);
   }
@@ -94,11 +100,10 @@ class List final : public Container {
  public:
   using Container::Container;
 
-  Value encode(const void* from) const override {
-    json::array list;
-    encode_each(from,
-                [&](std::string_view /*key*/, Value held) { list.push_back(std::move(held)); });
-    return list;
+  void encode(const void* from, Sink& sink) const override {
+    sink.open(Sink::Shape::list);
+    for_each(from, [&](std::string_view /*key*/, const void* one) { element().encode(one, sink); });
+    sink.close(Sink::Shape::list);
   }
 
   Value schema(Schemas& schemas) const override {
@@ -118,10 +123,13 @@ class Map final : public Container {
  public:
   using Container::Container;
 
-  Value encode(const void* from) const override {
-    json::object map;
-    encode_each(from, [&](std::string_view key, Value held) { map[key] = std::move(held); });
-    return map;
+  void encode(const void* from, Sink& sink) const override {
+    sink.open(Sink::Shape::object);
+    for_each(from, [&](std::string_view key, const void* one) {
+      sink.key(key);
+      element().encode(one, sink);
+    });
+    sink.close(Sink::Shape::object);
   }
 
   Value schema(Schemas& schemas) const override {
@@ -143,14 +151,16 @@ class Struct final : public Codec {
     for (Member& member : members_) keys_.push_back(member.name = without_underscore(member.name));
   }
 
-  Value encode(const void* from) const override {
-    json::object object(members_.size());
+  void encode(const void* from, Sink& sink) const override {
+    sink.open(Sink::Shape::object);
     for (const Member& member : members_) {
-      Value value = member.codec().encode(member.in(const_cast<void*>(from)));
-      if (value.is_null() && member.codec().may_be_left_out()) continue;
-      object.emplace(member.name, std::move(value));
+      const Codec& codec = member.codec();
+      const void* part = member.in(const_cast<void*>(from));
+      if (codec.may_be_left_out() && codec.is_null(part)) continue;
+      sink.key(member.name);
+      codec.encode(part, sink);
     }
-    return object;
+    sink.close(Sink::Shape::object);
   }
 
   Result<> decode(const Value& from, void* into, const Place& place) const override {

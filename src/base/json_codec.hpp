@@ -57,13 +57,27 @@ struct Place {
   [[nodiscard]] std::unexpected<Error> expected(std::string_view kind, const Value& found) const;
 };
 
+// Takes a document piece by piece, so that text is written with no tree in between.
+class Sink {
+ public:
+  enum class Shape : std::uint8_t { list, object };
+
+  virtual ~Sink() = default;
+  virtual void value(const Value& whole) = 0;
+  virtual void string(std::string_view text) = 0;
+  virtual void open(Shape shape) = 0;
+  virtual void key(std::string_view name) = 0;  // before each value in an object
+  virtual void close(Shape shape) = 0;
+};
+
 // Converts one C++ type, to which the `void` pointers point.
 class Codec {
  public:
   virtual ~Codec() = default;
-  [[nodiscard]] virtual Value encode(const void* from) const = 0;
+  virtual void encode(const void* from, Sink& sink) const = 0;
   virtual Result<> decode(const Value& from, void* into, const Place& place) const = 0;
   virtual Value schema(Schemas& schemas) const = 0;
+  [[nodiscard]] virtual bool is_null(const void* /*from*/) const { return false; }
   [[nodiscard]] virtual bool may_be_left_out() const { return false; }
   [[nodiscard]] virtual std::vector<std::string_view> keys() const { return {}; }
 };

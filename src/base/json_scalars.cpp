@@ -42,9 +42,7 @@ Result<double> parse_double(std::string_view text) {
 
 Value encode_scalar(bool value) { return value; }
 Value encode_scalar(double value) { return value; }
-Value encode_scalar(const std::string& value) { return json::string_view(value); }
 Value encode_scalar(Duration value) { return value.count(); }
-Value encode_scalar(Time value) { return encode_scalar(to_text(value)); }
 
 template <class Unit>
 Value encode_scalar(Amount<Unit> amount) {
@@ -102,8 +100,20 @@ class Scalar final : public Codec {
   Scalar(Accepted accepted, Result<T> (*parse)(std::string_view), std::string_view schema)
       : accepted_(accepted), parse_(parse), schema_(schema) {}
 
-  Value encode(const void* from) const override {
-    return encode_scalar(*static_cast<const T*>(from));
+  void encode(const void* from, Sink& sink) const override {
+    const T& value = *static_cast<const T*>(from);
+    if constexpr (std::is_same_v<T, std::string>) {
+      sink.string(value);
+    } else if constexpr (std::is_same_v<T, Time>) {
+      sink.string(to_text(value));
+    } else {
+      sink.value(encode_scalar(value));
+    }
+  }
+
+  [[nodiscard]] bool is_null([[maybe_unused]] const void* from) const override {
+    if constexpr (requires { T::unlimited(); }) return static_cast<const T*>(from)->is_unlimited();
+    return false;
   }
 
   Result<> decode(const Value& from, void* into, const Place& place) const override {
@@ -128,7 +138,7 @@ class Integer final : public Codec {
   Integer(NumberAccess access, std::int64_t least, std::int64_t most)
       : access_(access), least_(least), most_(most) {}
 
-  Value encode(const void* from) const override { return access_.get(from); }
+  void encode(const void* from, Sink& sink) const override { sink.value(access_.get(from)); }
 
   Result<> decode(const Value& from, void* into, const Place& place) const override {
     const Result<std::int64_t> number =
@@ -154,7 +164,12 @@ class Integer final : public Codec {
 
 class Raw final : public Codec {
  public:
-  Value encode(const void* from) const override { return *static_cast<const Value*>(from); }
+  void encode(const void* from, Sink& sink) const override {
+    sink.value(*static_cast<const Value*>(from));
+  }
+  [[nodiscard]] bool is_null(const void* from) const override {
+    return static_cast<const Value*>(from)->is_null();
+  }
   Result<> decode(const Value& from, void* into, const Place& /*place*/) const override {
     *static_cast<Value*>(into) = from;
     return {};
@@ -166,11 +181,10 @@ class Raw final : public Codec {
 // Its elements have no addresses, so it cannot be reached as other lists are.
 class Booleans final : public Codec {
  public:
-  Value encode(const void* from) const override {
-    json::array list;
-    for (const bool element : *static_cast<const std::vector<bool>*>(from))
-      list.emplace_back(element);
-    return list;
+  void encode(const void* from, Sink& sink) const override {
+    sink.open(Sink::Shape::list);
+    for (const bool element : *static_cast<const std::vector<bool>*>(from)) sink.value(element);
+    sink.close(Sink::Shape::list);
   }
   Result<> decode(const Value& from, void* into, const Place& place) const override {
     std::vector<Value> elements;

@@ -14,6 +14,7 @@ namespace {
 
 constexpr std::size_t deepest = 64;
 constexpr std::size_t scratch_bytes = 4096;  // enough for most records
+constexpr std::size_t usual_bytes = 1000;
 
 // Boost.JSON reads 0.3 as 0.30000000000000004, and writes 100.0 as 1E2.
 std::string decimal(double number) {
@@ -25,60 +26,74 @@ std::string decimal(double number) {
           std::to_chars(text.begin(), text.end(), number, std::chars_format::fixed).ptr};
 }
 
-class Writer {
+class Writer final : public codec::Sink {
  public:
-  explicit Writer(Layout layout) : indented_(layout == Layout::indented) {}
-
-  std::string text(const json::value& value) && {
-    write(value);
-    return is_utf8(text_) ? std::move(text_) : repaired_utf8(text_);
+  explicit Writer(Layout layout) : indented_(layout == Layout::indented) {
+    text_.reserve(usual_bytes);
   }
 
- private:
-  void write(const json::value& value) {
-    switch (value.kind()) {
-      case json::kind::null: text_ += "null"; break;
-      case json::kind::bool_: text_ += value.get_bool() ? "true" : "false"; break;
-      case json::kind::int64: text_ += std::to_string(value.get_int64()); break;
-      case json::kind::uint64: text_ += std::to_string(value.get_uint64()); break;
-      case json::kind::double_: text_ += decimal(value.get_double()); break;
-      case json::kind::string: write_string(value.get_string()); break;
-      case json::kind::array: write_all('[', value.get_array(), ']'); break;
-      case json::kind::object: write_all('{', value.get_object(), '}'); break;
+  std::string text() && { return is_utf8(text_) ? std::move(text_) : repaired_utf8(text_); }
+
+  void value(const json::value& whole) override {
+    switch (whole.kind()) {
+      case json::kind::null: return put("null");
+      case json::kind::bool_: return put(whole.get_bool() ? "true" : "false");
+      case json::kind::int64: return put(std::to_string(whole.get_int64()));
+      case json::kind::uint64: return put(std::to_string(whole.get_uint64()));
+      case json::kind::double_: return put(decimal(whole.get_double()));
+      case json::kind::string: return string(whole.get_string());
+      case json::kind::array:
+        open(Shape::list);
+        for (const json::value& element : whole.get_array()) value(element);
+        return close(Shape::list);
+      case json::kind::object:
+        open(Shape::object);
+        for (const json::key_value_pair& member : whole.get_object()) {
+          key(member.key());
+          value(member.value());
+        }
+        return close(Shape::object);
     }
   }
 
-  void write(const json::key_value_pair& member) {
-    write_string(member.key());
-    text_ += indented_ ? ": " : ":";
-    write(member.value());
-  }
-
-  void write_string(std::string_view string) {
+  void string(std::string_view text) override {
     const auto is_plain = [](unsigned char byte) {
       return byte >= ' ' && byte != '"' && byte != '\\';
     };
-    if (std::ranges::all_of(string, is_plain)) {
-      text_ += '"';
-      text_ += string;
-      text_ += '"';
-    } else {
-      text_ += json::serialize(json::string_view(string));
-    }
+    if (!std::ranges::all_of(text, is_plain)) return put(json::serialize(json::string_view(text)));
+    put("\"");
+    text_ += text;
+    text_ += '"';
   }
 
-  template <class Elements>
-  void write_all(char open, const Elements& elements, char close) {
-    text_ += open;
+  void open(Shape shape) override {
+    put(shape == Shape::list ? "[" : "{");
     ++depth_;
-    for (const auto& element : elements) {
-      if (&element != elements.begin()) text_ += ',';
-      break_line();
-      write(element);
-    }
+    last_ = Piece::bracket;
+  }
+
+  void key(std::string_view name) override {
+    string(name);
+    text_ += ':';
+    if (indented_) text_ += ' ';
+    last_ = Piece::key;
+  }
+
+  void close(Shape shape) override {
     --depth_;
-    if (!elements.empty()) break_line();
-    text_ += close;
+    if (last_ == Piece::value) break_line();
+    text_ += shape == Shape::list ? ']' : '}';
+    last_ = Piece::value;
+  }
+
+ private:
+  enum class Piece : std::uint8_t { key, bracket, value };
+
+  void put(std::string_view start) {
+    if (last_ == Piece::value) text_ += ',';
+    if (last_ != Piece::key) break_line();
+    text_ += start;
+    last_ = Piece::value;
   }
 
   void break_line() {
@@ -87,6 +102,7 @@ class Writer {
 
   bool indented_;
   std::size_t depth_ = 0;
+  Piece last_ = Piece::key;  // the document itself needs nothing before it either
   std::string text_;
 };
 
@@ -112,11 +128,13 @@ Result<json::value> parse_into(json::storage_ptr memory, std::string_view text) 
 Result<json::value> parse_json(std::string_view text) { return parse_into({}, text); }
 
 std::string write_json(const json::value& value, Layout layout) {
-  return Writer(layout).text(value);
+  return to_json_text(value, layout);
 }
 
 std::string codec::write_text(const Codec& codec, const void* from, Layout layout) {
-  return write_json(codec.encode(from), layout);
+  Writer writer(layout);
+  codec.encode(from, writer);
+  return std::move(writer).text();
 }
 
 Result<> codec::read_text(const Codec& codec, std::string_view text, void* into,

@@ -16,9 +16,13 @@ Result<json::value> parse_json(std::string_view text);
 // Numbers are plain decimals of up to 15 digits, and the text is always UTF-8.
 std::string write_json(const json::value& value, Layout layout = Layout::compact);
 
+namespace codec {
+Value write_tree(const Codec& codec, const void* from);
+}
+
 template <class T>
 json::value to_json(const T& value) {
-  return codec::of<T>().encode(&value);
+  return codec::write_tree(codec::of<T>(), &value);
 }
 
 template <class T>

@@ -84,7 +84,9 @@ Result<Time> parse_time(std::string_view text) {
 }
 
 std::string to_text(Time time) {
-  return cctz::format("%E4Y-%m-%dT%H:%M:%SZ", time, cctz::utc_time_zone());
+  const cctz::civil_second at = cctz::civil_second(1970) + time.time_since_epoch().count();
+  return fmt::format("{:04}-{:02}-{:02}T{:02}:{:02}:{:02}Z", at.year(), at.month(), at.day(),
+                     at.hour(), at.minute(), at.second());
 }
 
 }  // namespace tenure

@@ -84,6 +84,13 @@ auto on_review(std::string method, std::string path) {
   };
 }
 
+struct Exported {
+  std::string site_file;
+  std::string trace_file;
+  std::int64_t workloads = 0;
+};
+BOOST_DESCRIBE_STRUCT(Exported, (), (site_file, trace_file, workloads))
+
 Result<int> export_history(const Arguments& arguments) {
   const auto history = TRY(read_reply<platform::OwnHistory>(
       TRY(send({"GET", "/history" + query_of(arguments, {"--from"})}))));
@@ -97,9 +104,11 @@ Result<int> export_history(const Arguments& arguments) {
   }
   TRY(write_output(folder / "site.yaml", history.site));
   TRY(write_output(folder / "jobs.csv", history.trace));
-  fmt::print(
-      "{}", line(fmt::format("Wrote site.yaml, and {} workloads in jobs.csv.", history.workloads)));
-  return 0;
+  const Exported made{folder / "site.yaml", folder / "jobs.csv", history.workloads};
+  return present(
+      arguments, to_json_text(made), +[](const Exported& files) {
+        return fmt::format("Wrote site.yaml, and {} workloads in jobs.csv.\n", files.workloads);
+      });
 }
 
 }  // namespace
@@ -118,7 +127,8 @@ std::vector<Command> advice_commands() {
            "Write the site and the work that it has run into a folder, for simulate, compare and "
            "advise",
            {{"FOLDER", "It gets site.yaml and jobs.csv"},
-            {"--from TIME", "In RFC 3339 (default: half a year ago)"}},
+            {"--from TIME", "In RFC 3339 (default: half a year ago)"},
+            json_flag},
            {"tenure export-history autumn"},
            export_history},
           {"review",

@@ -12,10 +12,10 @@ using namespace std::string_view_literals;
 
 constexpr std::array size_names{"--gpus"sv, "--cpus"sv, "--memory"sv, "--gpu-memory"sv};
 constexpr std::array launch_names{
-    "--project"sv,     "--model"sv,     "--env"sv,        "--volume"sv,   "--secret"sv,
-    "--secret-file"sv, "--pool"sv,      "--queue"sv,      "--tier"sv,     "--urgency"sv,
-    "--time-limit"sv,  "--grace"sv,     "--auto-queue"sv, "--max-wait"sv, "--max-requeues"sv,
-    "--dry-run"sv,     "--no-volumes"sv};
+    "--project"sv,     "--model"sv,      "--env"sv,         "--volume"sv,   "--secret"sv,
+    "--secret-file"sv, "--pool"sv,       "--queue"sv,       "--tier"sv,     "--urgency"sv,
+    "--time-limit"sv,  "--grace"sv,      "--auto-queue"sv,  "--max-wait"sv, "--max-requeues"sv,
+    "--dry-run"sv,     "--no-volumes"sv, "--device-class"sv};
 
 void add_submit_options(std::vector<Parameter>& to, std::span<const std::string_view> names) {
   for (const Parameter& option : submit_command().parameters) {

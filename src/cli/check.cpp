@@ -1,9 +1,15 @@
+#include "cli/output.hpp"
 #include "cli/storage.hpp"
 #include "cli/subjects.hpp"
 #include "platform/integrity.hpp"
 
 namespace tenure::cli {
 namespace {
+
+std::string integrity_text(const platform::Integrity& found) {
+  if (!found.faults.empty()) return fmt::format("{}.\n", fmt::join(found.faults, ".\n"));
+  return fmt::format("The site and its {} workloads are sound.\n", found.workloads);
+}
 
 Result<int> check(const Arguments& arguments) {
   const auto db = TRY(open_existing(arguments));
@@ -12,11 +18,9 @@ Result<int> check(const Arguments& arguments) {
     found = TRY(platform::check_integrity(*db));
     return {};
   }));
-  for (const std::string& fault : found.faults) fmt::print("{}.\n", fault);
-  if (!found.faults.empty())
-    return fail(Fault::conflict, "the site is not sound. Keep a copy of it, and restore a backup");
-  fmt::print("The site and its {} workloads are sound.\n", found.workloads);
-  return 0;
+  TRY(present(arguments, to_json_text(found), integrity_text));
+  if (found.faults.empty()) return 0;
+  return fail(Fault::conflict, "the site is not sound. Keep a copy of it, and restore a backup");
 }
 
 }  // namespace
@@ -24,7 +28,7 @@ Result<int> check(const Arguments& arguments) {
 Command check_command() {
   return {"check",
           "Verify what a site has stored, while the server runs or not",
-          {data_option, database_option},
+          {data_option, database_option, json_flag},
           {"sudo tenure check --data /var/lib/tenure"},
           check};
 }

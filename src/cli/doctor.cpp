@@ -5,8 +5,10 @@
 #include <cstdlib>
 
 #include "backends/kubernetes/kubernetes.hpp"
+#include "backends/local/cgroups.hpp"
 #include "backends/local/local.hpp"
 #include "backends/local/system.hpp"
+#include "cli/output.hpp"
 #include "cli/squeue.hpp"
 #include "cli/storage.hpp"
 #include "cli/subjects.hpp"
@@ -17,49 +19,63 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Gives whether all is well.
-bool report(std::string_view part, const Result<std::string>& found) {
-  fmt::print("{:5} {:11} {}\n", found ? "ok" : "MEND", part,
-             found ? *found : found.error().message);
-  return found.has_value();
+struct Finding {
+  std::string part;
+  bool ok = false;
+  std::string detail;
+};
+BOOST_DESCRIBE_STRUCT(Finding, (), (part, ok, detail))
+using Findings = std::vector<Finding>;
+
+Finding finding(std::string part, const Result<std::string>& found) {
+  return {std::move(part), found.has_value(), found ? *found : found.error().message};
+}
+
+std::string findings_text(const Findings& findings) {
+  std::string text;
+  for (const auto& [part, ok, detail] : findings) {
+    text += fmt::format("{:5} {:11} {}\n", ok ? "ok" : "MEND", part, detail);
+  }
+  return text;
 }
 
 // By starting a backend, so that it finds just what a server would.
-bool try_machine(const fs::path& folder) {
+Findings try_machine(const fs::path& folder) {
   const Result<backends::LocalHost> host = backends::start_local({.data = folder / "data"});
-  if (!host) return report("machine", std::unexpected(host.error()));
+  if (!host) return {{"machine", false, host.error().message}};
   const auto inventory = host->backend->inventory();
   const std::size_t cards = inventory->machines.front().cards.size();
-  std::map<std::string, std::string> sound{
-      {"gpus", cards == 0 ? "None were found. To try Tenure without, use --simulated-gpus."
-                          : fmt::format("NVIDIA's driver shows {}.", cards)},
-      {"sandbox", "bubblewrap starts."},
-      {"network", "Each attempt gets its own."},
-      {"cpu", "A cgroup limits it."},
-      {"memory", "A cgroup limits it."}};
-  for (const auto& [limit, reason] : inventory->unenforced) sound.erase(limit);
-  for (const auto& [part, text] : sound) report(part, text);
-  for (const auto& [limit, reason] : inventory->unenforced)
-    report(limit, fail(Fault::refused, "{}", reason));
-  return inventory->unenforced.empty();
+  Findings findings{{"cpu", true, "A cgroup limits it."},
+                    {"gpus", true,
+                     cards == 0 ? "None were found. To try Tenure without, use --simulated-gpus."
+                                : fmt::format("NVIDIA's driver shows {}.", cards)},
+                    {"memory", true, "A cgroup limits it."},
+                    {"network", true, "Each attempt gets its own."},
+                    {"sandbox", true, "bubblewrap starts."}};
+  for (const backends::Unenforced& missing : inventory->unenforced) {
+    std::erase_if(findings,
+                  [&](const Finding& one) { return one.ok && one.part == missing.limit; });
+    findings.push_back({missing.limit, false, missing.reason});
+  }
+  return findings;
 }
 
 // In a child, since a backend gives up root.
-Result<bool> examine_machine() {
+Result<Findings> examine_machine() {
+  TRY(backends::claim_own_hierarchies());  // the child could not, with us in its cgroup
+  const Fd report = TRY(backends::make_memory_file(""));
   std::string folder = fs::temp_directory_path() / "tenure-doctor-XXXXXX";
   if (mkdtemp(folder.data()) == nullptr) return fail(Fault::unavailable, "cannot make {}", folder);
   const pid_t child = fork();
   TRY(backends::check(child, "start a process"));
-  if (child == 0) {
-    const bool is_well = try_machine(folder);
-    std::fflush(stdout);
-    _exit(is_well ? 0 : 1);
-  }
+  if (child == 0) _exit(backends::write_all(*report, to_json_text(try_machine(folder))) ? 0 : 1);
   int status = 0;
   waitpid(child, &status, 0);
   std::error_code ignored;
   fs::remove_all(folder, ignored);
-  return status == 0;
+  if (status != 0) return Findings{{"machine", false, "A trial start of the server died."}};
+  lseek(*report, 0, SEEK_SET);
+  return from_json_text<Findings>(TRY(backends::read_all(*report)));
 }
 
 Result<std::string> examine_cluster(const std::string& settings) {
@@ -108,12 +124,13 @@ Result<std::string> examine_slurm() {
 
 Result<int> doctor(const Arguments& arguments) {
   const std::optional<std::string> cluster = arguments.find("--kubernetes");
-  bool is_well = true;
-  if (cluster) is_well = report("kubernetes", examine_cluster(*cluster));
-  if (arguments.has("--slurm")) is_well &= report("slurm", examine_slurm());
-  if (!cluster && !arguments.has("--slurm")) is_well = TRY(examine_machine());
-  is_well &= report("database", examine_database(arguments));
-  return is_well ? 0 : 1;
+  Findings findings;
+  if (cluster) findings.push_back(finding("kubernetes", examine_cluster(*cluster)));
+  if (arguments.has("--slurm")) findings.push_back(finding("slurm", examine_slurm()));
+  if (findings.empty()) findings = TRY(examine_machine());
+  findings.push_back(finding("database", examine_database(arguments)));
+  TRY(present(arguments, to_json_text(findings), findings_text));
+  return std::ranges::all_of(findings, &Finding::ok) ? 0 : 1;
 }
 
 }  // namespace
@@ -124,7 +141,8 @@ Command doctor_command() {
           {data_option,
            database_option,
            {"--kubernetes FILE", "Check this cluster, in place of this machine"},
-           {"--slurm", "Check Slurm's hooks, in place of this machine"}},
+           {"--slurm", "Check Slurm's hooks, in place of this machine"},
+           json_flag},
           {"sudo tenure doctor --data /var/lib/tenure", "tenure doctor --slurm"},
           doctor};
 }

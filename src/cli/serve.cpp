@@ -16,6 +16,7 @@
 #include "cli/standby.hpp"
 #include "cli/storage.hpp"
 #include "cli/subjects.hpp"
+#include "late/libraries.hpp"
 #include "platform/cluster/steward.hpp"
 #include "platform/identity/welcome.hpp"
 #include "platform/leader.hpp"
@@ -110,6 +111,7 @@ sigset_t defer_stop_signals() {
 }
 
 Result<int> serve(const Arguments& arguments) {
+  late::load_all();
   const auto address = TRY(http::parse_address(arguments.text("--listen", default_address)));
   const backends::LocalOptions options = TRY(local_options(arguments));
   const std::unique_ptr<demo::Demo> demo = TRY(demo_of(arguments));

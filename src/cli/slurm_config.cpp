@@ -2,6 +2,7 @@
 
 #include "backends/local/system.hpp"
 #include "base/text.hpp"
+#include "cli/output.hpp"
 #include "cli/saved_login.hpp"
 #include "cli/subjects.hpp"
 
@@ -13,6 +14,10 @@ namespace fs = std::filesystem;
 #include "slurm_scripts.inc"
 
 constexpr std::string_view mark = "-- Tenure's ";
+
+constexpr std::string_view slurm_conf = R"(BurstBufferType=burst_buffer/lua
+JobSubmitPlugins=lua
+)";
 
 // Slurm keeps these in milliseconds in an int, which holds 24 days.
 constexpr std::string_view burst_buffer_conf = R"(Directive=DW
@@ -60,22 +65,28 @@ Result<int> print_config(const Arguments& arguments) {
                                                     {"url", login.url},
                                                     {"ca_file", login.ca_file},
                                                     {"token_file", home / "tenure.token"}};
+  std::map<std::string, std::string> files{
+      {"burst_buffer.lua", with_settings(burst_buffer_lua, settings)},
+      {"job_submit.lua", with_settings(job_submit_lua, settings)}};
   if (folder) {
-    TRY(write_script(home, "burst_buffer.lua", with_settings(burst_buffer_lua, settings)));
-    TRY(write_script(home, "job_submit.lua", with_settings(job_submit_lua, settings)));
+    for (const auto& [name, text] : files) TRY(write_script(home, name, text));
+  }
+  if (arguments.has("--json")) {
+    files["slurm.conf"] = slurm_conf;
+    files["burst_buffer.conf"] = burst_buffer_conf;
+    TRY(print_json(to_json_text(files)));
+    return 0;
   }
   fmt::print(
       R"(# Add to slurm.conf:
-BurstBufferType=burst_buffer/lua
-JobSubmitPlugins=lua
-
+{}
 # Put in burst_buffer.conf, beside it. Never set Flags=TeardownFailure, which loses results.
-{0}
-# {1}
-# Put a token of a user who holds scratch.for_slurm in {2},
+{}
+# {}
+# Put a token of a user who holds scratch.for_slurm in {},
 # for SlurmUser alone to read, and restart slurmctld.
 )",
-      burst_buffer_conf,
+      slurm_conf, burst_buffer_conf,
       folder ? "burst_buffer.lua and job_submit.lua are in place."
              : "Run this again with --write /etc/slurm, for burst_buffer.lua and job_submit.lua.",
       printable(settings.at("token_file")));
@@ -85,11 +96,12 @@ JobSubmitPlugins=lua
 }  // namespace
 
 Command slurm_config_command() {
-  return {"slurm config",
-          "Print what to add to Slurm's configuration",
-          {{"--write DIR", "Also write the two Lua scripts into the folder of slurm.conf"}},
-          {"tenure slurm config", "sudo tenure slurm config --write /etc/slurm"},
-          print_config};
+  return {
+      "slurm config",
+      "Print what to add to Slurm's configuration",
+      {{"--write DIR", "Also write the two Lua scripts into the folder of slurm.conf"}, json_flag},
+      {"tenure slurm config", "sudo tenure slurm config --write /etc/slurm"},
+      print_config};
 }
 
 }  // namespace tenure::cli

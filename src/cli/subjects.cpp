@@ -13,4 +13,11 @@ std::vector<Subject> all_subjects() {
   };
 }
 
+std::vector<Subject> subjects_for(std::string_view word) {
+  std::vector<Subject> first;
+  const auto& commands = first.emplace_back(workload_commands()).commands;
+  if (std::ranges::find(commands, word, &Command::name) != commands.end()) return first;
+  return all_subjects();
+}
+
 }  // namespace tenure::cli

@@ -7,6 +7,10 @@ namespace tenure::cli {
 
 std::vector<Subject> all_subjects();
 
+// Enough of them for a command line that begins with `word`. Scripts call the workloads' commands
+// by the thousand, and these do without the rest.
+std::vector<Subject> subjects_for(std::string_view word);
+
 Subject audit_commands();
 Subject catalog_commands();
 Subject cluster_commands();

@@ -90,22 +90,24 @@ Result<int> submit(const Arguments& arguments) {
     return fail(Fault::invalid,
                 "name a script, or a command to run after `--`: tenure submit -- python train.py");
   }
-  const std::string body = TRY(send({"POST", "/workloads", to_json_text(submission)}));
-  const auto job = TRY(read_reply<platform::Workload>(body));
+  const bool as_json = arguments.has("--json");
+  const std::string body =
+      TRY(send({"POST", as_json ? "/workloads" : "/workloads?why=true", to_json_text(submission)}));
+  auto job = TRY(read_reply<api::Submitted>(body));
   print_notes(job.notes);
-  if (arguments.has("--json")) {
+  if (as_json) {
     TRY(print_json(body));
     return 0;
   }
-  const WorkloadId id = job.id;
-  fmt::print("{}\n", id.value);
+  fmt::print("{}\n", job.id.value);
   std::fflush(stdout);
-  // The job is in, so nothing that goes wrong from here on may look like a failed submission.
-  // A script that submits many should not wait for a forecast of each.
-  const std::string path =
-      fmt::format("/workloads/{}/why?forecast={}", id.value, ::isatty(STDERR_FILENO) != 0);
-  const auto why = read_reply<api::Why>(send({"GET", path}).value_or(""));
-  if (why) fmt::print(stderr, "{}", outlook_text(*why, unprotected));
+  // A person also gets a forecast and suggestions, for which a script that submits many should not
+  // wait. The job is in, so a failure here must not look like a failed submission.
+  if (job.state == platform::WorkloadState::waiting && ::isatty(STDERR_FILENO) != 0) {
+    const auto full = send({"GET", fmt::format("/workloads/{}/why", job.id.value)});
+    if (auto why = read_reply<api::Why>(full.value_or(""))) job.why = *std::move(why);
+  }
+  if (job.why) fmt::print(stderr, "{}", outlook_text(*job.why, unprotected));
   // Only this verdict puts work at risk.
   if (job.length && job.length->verdict == platform::Length::short_) {
     fmt::print(stderr, "{}", length_note(job.length));
@@ -135,6 +137,7 @@ Result<Submission> submission_of(const Arguments& arguments) {
   TRY(read_command(arguments, submission));
   TRY(read_size(arguments, submission));
   TRY(read_storage_options(arguments, submission));
+  TRY(read_option(arguments, "--device-class", submission.device_class));
   TRY(read_option(arguments, "--image", submission.image));
   TRY(read_option(arguments, "--pull-secret", submission.pull_secret));
   TRY(read_option(arguments, "--name", submission.name));
@@ -194,6 +197,8 @@ Command submit_command() {
            {"--project NAME", "The project that it runs in (default: default)"}},
           with_storage_options(
               {{"--model NAME...", "A GPU model that will do (default: any)"},
+               {"--device-class NAME",
+                "On Kubernetes, one that `tenure cluster` lists (default: any)"},
                {"--image IMAGE", "On Kubernetes, the image that it runs in (default: the site's)"},
                {"--pull-secret NAME", "A secret that holds the login for the image's registry"},
                {"--name TEXT", "A name for people (default: the program's)"},

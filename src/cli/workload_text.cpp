@@ -104,6 +104,7 @@ std::string workload_details(const Workload& workload) {
   add("Queue", fmt::format("{}, at {} urgency", workload.queue, to_word(workload.urgency)));
   add("Size", size_text(workload));
   add("Models", fmt::format("{}", fmt::join(workload.models, ", ")));
+  add("Device class", workload.device_class.value_or(""));
   add("Standing", standing_text(standing_of(workload)));
   if (workload.protected_) add("Protected", "yes");
   if (workload.time_limit) add("Time limit", to_text(*workload.time_limit));

@@ -1,3 +1,1 @@
-find_package(CURL REQUIRED)
-find_package(OpenSSL REQUIRED)
-tenure_library(http PUBLIC base PRIVATE CURL::libcurl OpenSSL::SSL Threads::Threads)
+tenure_library(http PUBLIC base PRIVATE late::crypto late::curl late::ssl Threads::Threads)

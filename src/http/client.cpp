@@ -1,5 +1,6 @@
 #include "http/client.hpp"
 
+#include "http/direct.hpp"
 #include "http/headers.hpp"
 #include "http/transfer.hpp"
 
@@ -7,6 +8,7 @@ namespace tenure::http {
 
 Result<Response> fetch(const Request& request, const Fetching& how) {
   TRY(check_values(request.headers));
+  if (const auto url = direct_route(request, how)) return fetch_directly(*url, request, how);
   const auto perform = [&](const Curl& curl) {
     Transfer transfer(curl.get(), request, how);
     return transfer.result(curl_easy_perform(curl.get()));

@@ -11,6 +11,8 @@
 
 namespace tenure::http {
 
+inline constexpr std::uint32_t reply_header_bytes = 64 << 10;
+
 // A body that is taken away piece by piece, as it is read.
 template <bool IsRequest>
 struct Parser

@@ -8,7 +8,6 @@ namespace tenure::http {
 namespace {
 
 constexpr int most_tries = 3;
-constexpr std::uint32_t reply_header_bytes = 64 << 10;
 
 // Each side's connection is framed afresh, so that neither can slip a message past the proxy.
 bool is_for_one_connection(std::string_view name) {

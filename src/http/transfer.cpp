@@ -1,11 +1,10 @@
 #include "http/transfer.hpp"
 
 #include "base/text.hpp"
+#include "http/url.hpp"
 
 namespace tenure::http {
 namespace {
-
-constexpr long connect_seconds = 10;
 
 Headers headers_of(CURL* curl) {
   Headers headers;
@@ -63,8 +62,10 @@ Transfer::Transfer(CURL* curl, const Request& request, const Fetching& how)
   curl_easy_setopt(curl, CURLOPT_ERRORBUFFER, cause_.data());
   curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
   curl_easy_setopt(curl, CURLOPT_TCP_KEEPALIVE, 1L);
-  curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, connect_seconds);
+  curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, long{patience_to_connect.count()});
   curl_easy_setopt(curl, CURLOPT_TIMEOUT, how.sink || how.source ? 0L : long{how.patience.count()});
+  // Secrets go there in clear, on the understanding that they never leave the machine.
+  if (is_loopback(request.target)) curl_easy_setopt(curl, CURLOPT_PROXY, "");
   set_body(request);
   set_keys(curl, how);
 }

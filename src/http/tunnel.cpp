@@ -3,13 +3,12 @@
 #include <shared_mutex>
 #include <thread>
 
-#include <boost/asio/connect.hpp>
 #include <boost/asio/detached.hpp>
 #include <boost/asio/experimental/awaitable_operators.hpp>
-#include <boost/asio/ip/tcp.hpp>
 #include <boost/beast/websocket/stream.hpp>
 
 #include "http/client.hpp"
+#include "http/dial.hpp"
 #include "http/exchange.hpp"
 
 namespace tenure::http {
@@ -146,11 +145,7 @@ awaitable<void> call_server(Url url, Headers headers, Fetching how,
                             std::promise<Result<Response>>& opened) {
   const auto executor = co_await asio::this_coro::executor;
   asio::ssl::context tls(asio::ssl::context::tls_client);
-  asio::ip::tcp::socket socket(executor);
-  asio::connect(socket, asio::ip::tcp::resolver(executor).resolve(
-                            url.address.host, std::to_string(url.address.port)));
-  tune_connection(socket.native_handle());
-  Wire server{Socket(std::move(socket))};
+  Wire server(co_await dial(url.address));
   if (url.secure) {
     load_keys(tls, how);
     co_await server.secure(tls, url.address.host, std::chrono::steady_clock::now() + how.patience);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -14,6 +15,8 @@ struct Address {
   std::string host;
   std::uint16_t port = 0;
 };
+
+inline constexpr std::chrono::seconds patience_to_connect{10};
 
 // Reads `HOST:PORT`, with an IPv6 host in brackets.
 Result<Address> parse_address(std::string_view text);

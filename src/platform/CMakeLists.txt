@@ -1,1 +1,2 @@
-tenure_library(platform PUBLIC backends base forecast scheduler scratch simulator site store http PRIVATE cjose lber ldap sodium Threads::Threads)
+tenure_library(platform PUBLIC backends base forecast scheduler scratch simulator site store http
+               PRIVATE late::cjose late::lber late::ldap late::sodium Threads::Threads)

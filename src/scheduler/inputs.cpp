@@ -11,17 +11,6 @@
 namespace tenure::scheduler {
 namespace {
 
-// The request with its defaults, unless it could never start.
-Result<std::shared_ptr<const Request>> vet(State& state, Request request) {
-  Work probe{.request =
-                 std::make_shared<const Request>(TRY(state.catalog->complete(std::move(request))))};
-  join_line(state, probe);
-  const Result<> possible = check_possible(state, state.lines[probe.line]);
-  quit_line(state, probe);
-  TRY(possible);
-  return probe.request;
-}
-
 Result<> start_on_demand(State& state, Work& work) {
   PoolState& pool = state.pool_of(work);
   settle(state, pool);
@@ -47,6 +36,16 @@ Result<Work*> live(State& state, WorkloadId id) {
   const auto found = state.slots.find(id);
   if (found != state.slots.end()) return &state.works[found->second];
   return fail(Fault::conflict, "workload {} is neither waiting nor running", id.value);
+}
+
+Result<std::shared_ptr<const Request>> vet(State& state, Request request) {
+  Work probe{.request =
+                 std::make_shared<const Request>(TRY(state.catalog->complete(std::move(request))))};
+  join_line(state, probe);
+  const Result<> possible = check_possible(state, state.lines[probe.line]);
+  quit_line(state, probe);
+  TRY(possible);
+  return probe.request;
 }
 
 Result<> submit(State& state, WorkloadId id, Request request, const Progress* earlier) {

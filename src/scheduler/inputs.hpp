@@ -8,6 +8,7 @@ namespace tenure::scheduler {
 
 Result<Work*> live(State& state, WorkloadId id);
 
+Result<std::shared_ptr<const Request>> vet(State& state, Request request);
 // `earlier` is the progress of an ended workload that is being rerun.
 Result<> submit(State& state, WorkloadId id, Request request, const Progress* earlier = nullptr);
 void cancel(State& state, Work& work);

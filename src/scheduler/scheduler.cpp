@@ -66,6 +66,10 @@ Result<> Scheduler::submit(WorkloadId id, Request request) {
   return scheduler::submit(*state_, id, std::move(request));
 }
 
+Result<Request> Scheduler::vet(Request request) {
+  return *TRY(scheduler::vet(*state_, std::move(request)));
+}
+
 Result<> Scheduler::cancel(WorkloadId id) {
   scheduler::cancel(*state_, *TRY(live(*state_, id)));
   return {};
@@ -158,6 +162,10 @@ std::vector<Workload> Scheduler::workloads() const {
 }
 
 Result<Explanation> Scheduler::why(WorkloadId id) const { return scheduler::why(*state_, id); }
+
+Result<Explanation> Scheduler::why_briefly(WorkloadId id) {
+  return explain(*state_, *TRY(live(*state_, id)));
+}
 
 Result<Explanation> Scheduler::dry_run(const Request& request) const {
   return scheduler::dry_run(*state_, request);

@@ -66,6 +66,8 @@ class Scheduler {
 
   // `Fault::refused` when it could never start, or is on-demand and cannot start now.
   Result<> submit(WorkloadId id, Request request);
+  // The request with its defaults, unless it could never start. It submits nothing.
+  Result<Request> vet(Request request);
   // Running work gets notice (`Cause::cancel`), and is cancelled once it has `left`.
   Result<> cancel(WorkloadId id);
   // Runs a live workload again as `request`, which may be another size. Running work gets notice
@@ -104,6 +106,8 @@ class Scheduler {
   [[nodiscard]] std::optional<Workload> find(WorkloadId id) const;  // a live one
   [[nodiscard]] std::vector<Workload> workloads() const;            // the live ones, by id
   [[nodiscard]] Result<Explanation> why(WorkloadId id) const;       // a live one
+  // The same without suggestions, and so without a copy. Call it only right after `decide`.
+  Result<Explanation> why_briefly(WorkloadId id);
   // An error only when the request is malformed, or names something that does not exist.
   [[nodiscard]] Result<Explanation> dry_run(const Request& request) const;
   [[nodiscard]] Result<Occupancy> occupancy(std::string_view pool) const;

@@ -1,6 +1,6 @@
 find_package(PostgreSQL REQUIRED)
-find_package(SQLite3 REQUIRED)
-tenure_library(store PUBLIC base PRIVATE PostgreSQL::PostgreSQL SQLite::SQLite3 sodium)
+tenure_library(store PUBLIC base PRIVATE late::pq late::sodium late::sqlite3)
+target_include_directories(store SYSTEM PRIVATE ${PostgreSQL_INCLUDE_DIRS})
 
 # Builds every file of migrations/ into the program, in the order of their names.
 file(GLOB files CONFIGURE_DEPENDS migrations/*.sql)

@@ -3,14 +3,22 @@
 #include <sqlite3.h>
 #include <sys/stat.h>
 
-#include <map>
 #include <mutex>
+#include <unordered_map>
 
 namespace tenure::store {
 namespace {
 
 using Handle = std::unique_ptr<sqlite3, decltype(&sqlite3_close_v2)>;
-using Statement = std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_finalize)>;
+
+struct Statement {
+  std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_finalize)> compiled;
+  std::vector<int> places;  // of `$1`, `$2` and so on, which SQLite numbers as they first appear
+};
+
+struct TextHash : std::hash<std::string_view> {
+  using is_transparent = void;  // NOLINT(readability-identifier-naming)
+};
 
 // That are kept prepared. Most are fixed, but some have ids in their text.
 constexpr std::size_t most_statements = 1000;
@@ -26,9 +34,12 @@ constexpr std::string_view settings = R"(
 // The name of a file system layer that uses paths as given. SQLite's own resolves links, which
 // fails for a data folder that the server can reach only through `/proc/self/fd`.
 const char* literal_paths() {
-  static sqlite3_vfs layer = *sqlite3_vfs_find(nullptr);
+  static sqlite3_vfs layer;
   static std::once_flag registered;
   std::call_once(registered, [] {
+    // Before all else. To keep count, every allocation in every thread would take one lock.
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+    layer = *sqlite3_vfs_find(nullptr);
     layer.zName = "literal-paths";
     layer.xFullPathname = [](sqlite3_vfs* /*layer*/, const char* path, int size, char* full) {
       sqlite3_snprintf(size, full, "%s", path);
@@ -65,10 +76,10 @@ class Sqlite final : public Connection {
 
   Result<Rows> query(std::string_view sql, const Values& parameters) override {
     TRY(check_storable(parameters));
-    sqlite3_stmt* statement = TRY(prepared(sql));
+    Statement& statement = *TRY(prepared(sql));
     Result<Rows> rows = run(statement, parameters);
-    sqlite3_reset(statement);
-    sqlite3_clear_bindings(statement);
+    sqlite3_reset(statement.compiled.get());
+    sqlite3_clear_bindings(statement.compiled.get());
     return rows;
   }
 
@@ -81,9 +92,9 @@ class Sqlite final : public Connection {
   }
 
  private:
-  Result<sqlite3_stmt*> prepared(std::string_view sql) {
+  Result<Statement*> prepared(std::string_view sql) {
     if (const auto known = statements_.find(sql); known != statements_.end()) {
-      return known->second.get();
+      return &known->second;
     }
     if (statements_.size() == most_statements) statements_.clear();
     sqlite3_stmt* statement = nullptr;
@@ -91,23 +102,25 @@ class Sqlite final : public Connection {
                            SQLITE_PREPARE_PERSISTENT, &statement, nullptr) != SQLITE_OK) {
       return last_error();
     }
-    statements_.emplace(sql, Statement(statement, sqlite3_finalize));
-    return statement;
+    return &statements_.emplace(sql, Statement{{statement, sqlite3_finalize}}).first->second;
   }
 
-  Result<Rows> run(sqlite3_stmt* statement, const Values& parameters) {
+  Result<Rows> run(Statement& known, const Values& parameters) {
+    sqlite3_stmt* statement = known.compiled.get();
     for (std::size_t i = 0; i < parameters.size(); ++i) {
-      // SQLite numbers `$n` in order of first appearance, so each is looked up by name.
-      const int index = sqlite3_bind_parameter_index(statement, fmt::format("${}", i + 1).c_str());
-      if (bind(statement, index, parameters[i]) != SQLITE_OK) return last_error();
+      if (i == known.places.size()) {
+        const std::string name = fmt::format("${}", i + 1);
+        known.places.push_back(sqlite3_bind_parameter_index(statement, name.c_str()));
+      }
+      if (bind(statement, known.places[i], parameters[i]) != SQLITE_OK) return last_error();
     }
     Rows rows;
     int status = SQLITE_OK;
     while ((status = sqlite3_step(statement)) == SQLITE_ROW) {
       Row& row = rows.emplace_back();
-      for (int column = 0; column < sqlite3_column_count(statement); ++column) {
-        row.columns.push_back(column_value(statement, column));
-      }
+      const int columns = sqlite3_column_count(statement);
+      row.columns.reserve(columns);
+      for (int at = 0; at < columns; ++at) row.columns.push_back(column_value(statement, at));
     }
     if (status != SQLITE_DONE) return last_error();
     return rows;
@@ -122,7 +135,7 @@ class Sqlite final : public Connection {
   }
 
   Handle handle_;
-  std::map<std::string, Statement, std::less<>> statements_;
+  std::unordered_map<std::string, Statement, TextHash, std::equal_to<>> statements_;
 };
 
 Result<std::unique_ptr<Connection>> open(const std::string& name) {

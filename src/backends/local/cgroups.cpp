@@ -117,6 +117,11 @@ std::vector<Hierarchy> claim_hierarchies(std::vector<Hierarchy> located) {
   return located;
 }
 
+Result<std::vector<Hierarchy>> claim_own_hierarchies() {
+  return claim_hierarchies(locate_hierarchies(TRY(read_file("/proc/self/mountinfo")),
+                                              read_file("/proc/self/cgroup").value_or("")));
+}
+
 std::vector<Unenforced> unenforced_by(const std::vector<Hierarchy>& claimed) {
   std::vector<Unenforced> limits;
   for (const std::string name : {"cpu", "memory"}) {

@@ -27,6 +27,9 @@ std::vector<Hierarchy> locate_hierarchies(std::string_view mountinfo, std::strin
 // moves the process to a leaf, as version 2 keeps processes out of inner cgroups.
 std::vector<Hierarchy> claim_hierarchies(std::vector<Hierarchy> located);
 
+// Both of those, for this process. Its children then find the same ones claimed.
+Result<std::vector<Hierarchy>> claim_own_hierarchies();
+
 std::vector<Unenforced> unenforced_by(const std::vector<Hierarchy>& claimed);
 
 // One worker's cgroup is a folder in each hierarchy.

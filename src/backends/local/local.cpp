@@ -76,15 +76,13 @@ Result<Host> describe_host(const LocalOptions& options, const DataFolder& data,
                            const FoundCards& found) {
   struct stat work{};
   TRY(check(fstat(*data.work, &work), "examine", data.path.native()));
-  const auto located = locate_hierarchies(TRY(read_file("/proc/self/mountinfo")),
-                                          read_file("/proc/self/cgroup").value_or(""));
   return Host{.data = data.path,
               .first_uid = options.first_uid,
               .log_limit = options.log_limit,
               .device_folder = options.device_folder,
               .devices = found.devices,
               .mps_program = fs::exists(options.mps_program) ? options.mps_program : "",
-              .hierarchies = claim_hierarchies(located),
+              .hierarchies = TRY(claim_own_hierarchies()),
               .cgroup_prefix = fmt::format("tenure-{:x}.{:x}", work.st_dev, work.st_ino)};
 }
 

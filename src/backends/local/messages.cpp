@@ -10,8 +10,8 @@ namespace tenure::codec {
 const Codec& make(For<std::filesystem::path> /*type*/) {
   using Path = std::filesystem::path;
   static const struct : Codec {
-    [[nodiscard]] Value encode(const void* from) const override {
-      return of<std::string>().encode(&static_cast<const Path*>(from)->native());
+    void encode(const void* from, Sink& sink) const override {
+      sink.string(static_cast<const Path*>(from)->native());
     }
     Result<> decode(const Value& from, void* into, const Place& place) const override {
       std::string text;

@@ -159,10 +159,11 @@ Result<> equip_app_workload(const Transaction& transaction, WorkloadId id,
 }
 
 Result<std::vector<Serving>> serving(const Transaction& transaction, const std::string& label) {
+  // CROSS JOIN has SQLite begin with the apps' few workloads, and not with all that wait.
   const std::string sql = fmt::format(
       "SELECT w.id, (SELECT max(number) FROM attempts WHERE workload_id = w.id), a.label, "
-      "a.checked_attempt, a.unready FROM app_workloads a JOIN workloads w ON w.id = a.workload_id "
-      "WHERE w.ended_at IS NULL AND w.state = 'running' AND {} = $1 ORDER BY w.id",
+      "a.checked_attempt, a.unready FROM app_workloads a CROSS JOIN workloads w "
+      "WHERE w.id = a.workload_id AND w.state = 'running' AND {} = $1 ORDER BY w.id",
       label.empty() ? "''" : "a.label");
   std::vector<Serving> found;
   for (const store::Row& row : TRY(transaction.db.query(sql, {label}))) {

@@ -66,6 +66,16 @@ Result<Dependencies> read_dependencies(const Read& read, const std::string& text
   return dependencies;
 }
 
+Result<> check_array_size(const Batch& batch) {
+  if (!batch.array) return {};
+  const std::size_t each = to_json_text<Surroundings>(batch.submission).size() +
+                           to_json_text(batch.submission.command).size();
+  if (each * batch.array->indexes.size() <= largest_array) return {};
+  return fail(Fault::too_large,
+              "{} tasks, each with {} bytes of command and variables, pass the limit of {} in all",
+              batch.array->indexes.size(), each, largest_array);
+}
+
 Result<Batch> read_batch(const Read& read, const scheduler::Site& site, const Submission& given) {
   Batch batch{given};
   Submission& submission = batch.submission;
@@ -87,6 +97,7 @@ Result<Batch> read_batch(const Read& read, const scheduler::Site& site, const Su
   if (const auto& text = submission.dependency) {
     batch.dependencies = TRY(in_file("dependency", read_dependencies(read, *text)));
   }
+  TRY(check_array_size(batch));
   batch.declared = declarations_in(submission.command, given.script.value_or(""));
   return batch;
 }
@@ -96,82 +107,63 @@ Result<Judgement> judge_batch(const Read& read, const scheduler::Site& site, con
   return judge_request(read, site, request, batch.declared, batch.submission.length);
 }
 
-Result<> describe(const Write& write, WorkloadId id, const Batch& batch, const Judgement& length,
-                  std::optional<ArrayTask> task = {}) {
-  Job job = TRY(job_of(write, id));
-  job.script_name = batch.submission.script_name;
-  job.notes = batch.script.notes;
-  job.array = task;
-  job.dependency = batch.submission.dependency;
-  if (batch.is_held()) job.held_since = write.now;
-  job.nature = batch.declared.nature;
-  job.length = length;
-  job.wish = batch.script.wish;
-  return save_job(write, id, job);
-}
-
-Result<> check_array_size(const Batch& batch) {
-  const std::size_t each = to_json_text<Surroundings>(batch.submission).size() +
-                           to_json_text(batch.submission.command).size();
-  if (!batch.array || each * batch.array->indexes.size() <= largest_array) return {};
-  return fail(Fault::too_large,
-              "{} tasks, each with {} bytes of command and variables, pass the limit of {} in all",
-              batch.array->indexes.size(), each, largest_array);
+Job job_for(const Batch& batch, const Judgement& length, Time now) {
+  return {.script_name = batch.submission.script_name,
+          .notes = batch.script.notes,
+          .dependency = batch.submission.dependency,
+          .held_since = batch.is_held() ? std::optional(now) : std::nullopt,
+          .nature = batch.declared.nature,
+          .length = length,
+          .wish = batch.script.wish};
 }
 
 // `first` is stored already. The scheduler gets none of them until the batch is decided.
-Result<> submit_held(const Write& write, const Batch& batch, const Entered& first) {
-  TRY(check_array_size(batch));
-  const scheduler::Scheduler& scheduler = write.live.scheduler();
-  scheduler::Workload record{.request = TRY(accepted(write, scheduler, first.request)),
-                             .progress = {.submitted = write.now, .entered = write.now}};
-  const Judgement length = TRY(judge_batch(write, scheduler.site(), batch, record.request));
-  record.request.expected_run = length.expected_run;
+Result<> hold(const Write& write, const Batch& batch, WorkloadId first,
+              const scheduler::Request& request, Job job) {
+  scheduler::Workload record{first, request, {.submitted = write.now, .entered = write.now}};
   const bool simulated = is_simulated(*write.backend.inventory());
   const ArrayRange range = batch.array.value_or(ArrayRange{{0}});
-  TRY(save_hold(write, first.id, {batch.dependencies, range.limit}));
+  TRY(save_hold(write, first, {batch.dependencies, range.limit}));
   for (const int index : range.indexes) {
-    record.id = index == range.indexes.front() ? first.id : TRY(enter(write, batch.submission)).id;
-    const auto task = batch.array ? std::optional(ArrayTask{first.id, index}) : std::nullopt;
-    if (task) TRY(add_task(write, record.id, *task));
-    TRY(describe(write, record.id, batch, length, task));
+    if (batch.array) job.array = ArrayTask{first, index};
+    if (index != range.indexes.front())
+      record.id = TRY(enter(write, batch.submission, request, job));
+    if (job.array) TRY(add_task(write, record.id, *job.array));
     TRY(save_record(write, record, simulated));
-    TRY(put_on_hold(write, record.id, first.id));
+    TRY(put_on_hold(write, record.id, first));
   }
-  write.live.holds().look_at(first.id);
+  write.live.holds().look_at(first);
   return {};
-}
-
-// The scheduler fills in the pool and the time limit, by which the job is then judged.
-Result<> submit_at_once(const Write& write, const Batch& batch, const Entered& job) {
-  scheduler::Scheduler& scheduler = write.live.scheduler();
-  TRY(offer(write, scheduler, job));
-  const scheduler::Request request = scheduler.find(job.id).value().request;
-  const Judgement length = TRY(judge_batch(write, scheduler.site(), batch, request));
-  expect_run(scheduler, job.id, length.expected_run);
-  return describe(write, job.id, batch, length);
 }
 
 }  // namespace
 
 Result<WorkloadId> submit_job(const Write& write, const Submission& submission) {
-  const Batch batch = TRY(read_batch(write, write.live.scheduler().site(), submission));
-  const Entered first = TRY(enter(write, batch.submission));
-  if (submission.script)
-    TRY(save_script(write, first.id, *submission.script, batch.script.settings));
-  TRY(batch.is_held() ? submit_held(write, batch, first) : submit_at_once(write, batch, first));
-  return first.id;
+  const scheduler::Site& site = write.live.scheduler().site();
+  const Batch batch = TRY(read_batch(write, site, submission));
+  // The scheduler fills in the pool and the time limit, by which the job is then judged.
+  scheduler::Request request = TRY(vet(write, batch.submission));
+  const Judgement length = TRY(judge_batch(write, site, batch, request));
+  request.expected_run = length.expected_run;
+  Job job = job_for(batch, length, write.now);
+  // An array is named after its first task.
+  if (batch.array)
+    job.array = ArrayTask{TRY(next_workload_id(write)), batch.array->indexes.front()};
+  const WorkloadId id = TRY(enter(write, batch.submission, request, job));
+  if (submission.script) TRY(save_script(write, id, *submission.script, batch.script.settings));
+  TRY(batch.is_held() ? hold(write, batch, id, request, std::move(job))
+                      : offer(write, id, request));
+  return id;
 }
 
 Result<JobPreview> preview_job(const View& view, const Submission& submission) {
   const scheduler::Site& site = view.scheduler.site();
   Batch batch = TRY(read_batch(view, site, submission));
   if (!batch.submission.command.empty()) TRY(check_runnable(batch.submission));
-  TRY(check_array_size(batch));
   JobPreview preview{.notes = batch.script.notes};
   const scheduler::Request asked =
       TRY(request_of(batch.submission, view.caller, site, scheduler::Kind::job));
-  if (const auto request = accepted(view, view.scheduler, asked)) {
+  if (const auto request = scheduler::Scheduler(view.scheduler).vet(asked)) {
     const Judgement length = TRY(judge_batch(view, site, batch, *request));
     batch.submission.expected_run = length.expected_run;
     preview.request = *request;

@@ -41,7 +41,7 @@ Result<> check_possible(const Write& write, const std::string& project, const Ne
                                                           .user = write.caller.name,
                                                           .pool = pool.name,
                                                           .tier = scheduler::Tier::spot});
-    const Result<scheduler::Request> verdict = accepted(write, scheduler, request);
+    const Result<scheduler::Request> verdict = accepted(write, request);
     if (verdict) return {};
     if (!refusal) refusal = verdict.error();
   }

@@ -63,11 +63,10 @@ Result<> check_objects_are_free(const Transaction& transaction,
 
 Result<> check_could_start(const Write& write, const StoredDeployment& deployment) {
   TRY(submitter_in(write, deployment.user, {.project = deployment.project}));
-  const scheduler::Scheduler& scheduler = write.live.scheduler();
-  TRY(accepted(write, scheduler, deployment.request()));
+  TRY(accepted(write, deployment.request()));
   for (const auto& [slot, name] : deployment.claims) {
     const StoredClaim claim = TRY(one_in<StoredClaim>(write, {deployment.project, name}));
-    const auto verdict = accepted(write, scheduler, asking_for(claim, deployment.request()));
+    const auto verdict = accepted(write, asking_for(claim, deployment.request()));
     if (!verdict) return fail(verdict.error().fault, "claim {}: {}", name, verdict.error().message);
   }
   return {};

@@ -30,15 +30,13 @@ Result<std::optional<StoredDeployment>> deployment_with(const Transaction& trans
   return found.empty() ? std::nullopt : std::optional(found.front());
 }
 
+using Uids = std::set<std::string>;
 using Revisions = std::set<std::pair<std::int64_t, std::string>>;  // each with its deployment
 
 // Those with a pod that could not run and is being taken away. Its failure is known only once it
 // has gone, by when a successor could be running, and holding the claim for another round.
 Result<Revisions> about_to_fail(const Transaction& transaction,
-                                const std::vector<Admitted>& admitted,
-                                const std::vector<DeployedPod>& pods) {
-  std::set<std::string_view> staying;
-  for (const DeployedPod& pod : pods) staying.insert(pod.uid);
+                                const std::vector<Admitted>& admitted, const Uids& staying) {
   Revisions failing;
   for (const Admitted& one : admitted) {
     if (one.uid.empty() || staying.contains(one.uid) || has_ended(one.state)) continue;
@@ -51,8 +49,9 @@ Result<Revisions> about_to_fail(const Transaction& transaction,
 class Gate {
  public:
   Gate(const std::vector<StoredDeployment>& deployments, std::vector<Admitted> admitted,
-       const std::vector<DeployedPod>& pods, const Revisions& failing, Time now)
-      : admitted_(std::move(admitted)), pods_(pods) {
+       const std::vector<DeployedPod>& pods, const Uids& staying, const Revisions& failing,
+       Time now)
+      : admitted_(std::move(admitted)), pods_(pods), staying_(staying) {
     for (const StoredDeployment& one : deployments) {
       const bool is_closed = one.retry_at > now || failing.contains({one.id, one.revision()});
       deployments_[one.id] = {!is_closed, one.terms(), one.revision()};
@@ -61,7 +60,6 @@ class Gate {
       if (!one.uid.empty()) has_workload_.insert(one.uid);
     }
     for (const DeployedPod& pod : pods) {
-      staying_.insert(pod.uid);
       if (pod.gated && !pod.is_outdated) gated_.insert(pod.uid);
       if (pod.claim && !pod.gated) used_claims_.insert(*pod.claim);
       if (pod.claim && (!pod.gated || is_open(pod))) wanted_claims_.insert(*pod.claim);
@@ -140,10 +138,10 @@ class Gate {
 
   const std::vector<Admitted> admitted_;
   const std::vector<DeployedPod>& pods_;
+  const Uids& staying_;
   std::map<std::int64_t, Standing> deployments_;
-  std::set<std::string> has_workload_;
-  std::set<std::string> staying_;
-  std::set<std::string> gated_;
+  Uids has_workload_;
+  Uids gated_;
   std::set<ClaimId> wanted_claims_;
   std::set<ClaimId> used_claims_;
 };
@@ -229,7 +227,7 @@ Result<> let_in(const Write& write, const DeployedPod& pod, bool for_claim) {
     going_on.trouble.reset();
     TRY(save_deployment(write, going_on));
   }
-  return offer(write, write.live.scheduler(), {id, request});
+  return offer(write, id, request);
 }
 
 bool is_on_open_node(const scheduler::Scheduler& scheduler, WorkloadId id) {
@@ -245,8 +243,10 @@ bool is_on_open_node(const scheduler::Scheduler& scheduler, WorkloadId id) {
 Result<std::vector<GateStep>> gate_steps(const Transaction& transaction,
                                          const std::vector<DeployedPod>& pods) {
   std::vector<Admitted> admitted = TRY(all_admitted(transaction));
-  const Revisions failing = TRY(about_to_fail(transaction, admitted, pods));
-  return Gate(TRY(all_deployments(transaction)), std::move(admitted), pods, failing,
+  Uids staying;
+  for (const DeployedPod& pod : pods) staying.insert(pod.uid);
+  const Revisions failing = TRY(about_to_fail(transaction, admitted, staying));
+  return Gate(TRY(all_deployments(transaction)), std::move(admitted), pods, staying, failing,
               transaction.now)
       .steps();
 }

@@ -27,8 +27,7 @@ std::optional<std::string> open_with(const std::string& token, const json::value
   const std::unique_ptr<cjose_jws_t, decltype(&cjose_jws_release)> jws(
       cjose_jws_import(token.data(), token.size(), &ignored), cjose_jws_release);
   if (!jws) return std::nullopt;
-  const char* algorithm =
-      cjose_header_get(cjose_jws_get_protected(jws.get()), CJOSE_HDR_ALG, &ignored);
+  const char* algorithm = cjose_header_get(cjose_jws_get_protected(jws.get()), "alg", &ignored);
   const std::string_view type = key_type_for(algorithm == nullptr ? "" : algorithm);
   if (type.empty() || text_in(key, "kty") != type || text_in(key, "use").value_or("sig") != "sig") {
     return std::nullopt;

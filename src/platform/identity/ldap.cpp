@@ -41,8 +41,10 @@ std::string equals(std::string_view attribute, std::string_view value) {
 // addresses only if it is not. So it becomes so once it is connected.
 int limit_handshake(LDAP* ldap, Sockbuf* socket, LDAPURLDesc* /*url*/, sockaddr* /*address*/,
                     ldap_conncb* /*self*/) {
-  ber_sockbuf_ctrl(socket, LBER_SB_OPT_SET_NONBLOCK, LBER_OPT_ON);
-  return ldap_set_option(ldap, LDAP_OPT_CONNECT_ASYNC, LDAP_OPT_ON);
+  int on =
+      1;  // any address will do, and LDAP_OPT_ON's would need the library loaded from the start
+  ber_sockbuf_ctrl(socket, LBER_SB_OPT_SET_NONBLOCK, &on);
+  return ldap_set_option(ldap, LDAP_OPT_CONNECT_ASYNC, &on);
 }
 
 constexpr ldap_conncb on_connect{.lc_add = limit_handshake,

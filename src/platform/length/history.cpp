@@ -21,6 +21,16 @@ Result<PastRuns> runs_of(const Transaction& transaction, const std::string& like
   return found.empty() ? PastRuns{} : std::move(found.front());
 }
 
+// It matters only until the job starts.
+void expect_run(scheduler::Scheduler& scheduler, WorkloadId id, std::optional<Duration> run) {
+  std::optional<scheduler::Workload> job = scheduler.find(id);
+  if (!job || job->progress.phase != scheduler::Phase::waiting) return;
+  // It keeps its place. This fails only for work that the site no longer lets start at all.
+  if (std::exchange(job->request.expected_run, run) != run) {
+    std::ignore = scheduler.restart(id, std::move(job->request));
+  }
+}
+
 }  // namespace
 
 Result<Judgement> judge_request(const Transaction& transaction, const scheduler::Site& site,
@@ -54,15 +64,6 @@ Result<> remember_run(const Transaction& transaction, const scheduler::Site& sit
       "INSERT INTO like_jobs (likeness, runs) VALUES ($1, $2) "
       "ON CONFLICT (likeness) DO UPDATE SET runs = excluded.runs",
       {likeness, to_json_text(runs)});
-}
-
-void expect_run(scheduler::Scheduler& scheduler, WorkloadId id, std::optional<Duration> run) {
-  std::optional<scheduler::Workload> job = scheduler.find(id);
-  if (!job || job->progress.phase != scheduler::Phase::waiting) return;
-  // It keeps its place. This fails only for work that the site no longer lets start at all.
-  if (std::exchange(job->request.expected_run, run) != run) {
-    std::ignore = scheduler.restart(id, std::move(job->request));
-  }
 }
 
 Result<> overrule_length(const Write& write, WorkloadId id, Length length) {

@@ -17,9 +17,6 @@ Result<Judgement> judge_request(const Transaction& transaction, const scheduler:
 Result<> remember_run(const Transaction& transaction, const scheduler::Site& site,
                       const scheduler::Workload& workload);
 
-// Tells the scheduler what to expect of a job. It matters only until the job starts.
-void expect_run(scheduler::Scheduler& scheduler, WorkloadId id, std::optional<Duration> run);
-
 // For a job that waits.
 Result<> overrule_length(const Write& write, WorkloadId id, Length length);
 

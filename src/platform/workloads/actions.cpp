@@ -24,7 +24,8 @@ std::string hint_for(const Read& read, const scheduler::Request& request) {
 }
 
 // The scheduler's verdict on a request, with what only the server can know.
-Result<> with_hint(Result<> verdict, const Read& read, const scheduler::Request& request) {
+template <class T>
+Result<T> with_hint(Result<T> verdict, const Read& read, const scheduler::Request& request) {
   if (!verdict && verdict.error().fault == Fault::refused) {
     add_sentence(verdict.error().message, hint_for(read, request));
   }
@@ -72,6 +73,25 @@ Result<Workload> find_live(const Transaction& transaction, WorkloadId id) {
               to_word(workload.state));
 }
 
+Result<Foresight> explain_with(
+    const Read& read, const Workload& workload,
+    const std::function<Result<scheduler::Explanation>()>& scheduler_says) {
+  if (workload.held) return Foresight{{.reason = TRY(why_held(read, workload))}};
+  if (!has_ended(workload.state)) {
+    Foresight explanation{TRY(scheduler_says())};
+    if (is_deployed(workload.kind)) explanation.suggestions.clear();  // none could be applied
+    if (workload.reason) explanation.reason = *workload.reason + " " + explanation.reason;
+    return explanation;
+  }
+  std::string reason = fmt::format("It has ended ({})", to_word(workload.state));
+  if (workload.exit_code) reason += fmt::format(", with exit code {}", *workload.exit_code);
+  reason += workload.reason ? ". " + *workload.reason : ".";
+  if (workload.scratch && workload.scratch->status != workload.reason) {
+    reason += " " + workload.scratch->status;
+  }
+  return Foresight{{.outlook = scheduler::Outlook::ended, .reason = reason}};
+}
+
 }  // namespace
 
 Result<scheduler::Request> request_of(const Submission& submission, const Caller& caller,
@@ -88,6 +108,7 @@ Result<scheduler::Request> request_of(const Submission& submission, const Caller
                 .protected_ = submission.protected_,
                 .urgency = submission.urgency.value_or(scheduler::Urgency::normal),
                 .models = submission.models,
+                .device_class = submission.device_class,
                 .time_limit = submission.time_limit,
                 .expected_run = submission.expected_run,
                 .grace = submission.grace,
@@ -105,38 +126,40 @@ Result<Caller> submitter_in(const Transaction& transaction, const std::string& u
               target.project);
 }
 
-Result<Entered> enter(const Write& write, const Submission& submission, scheduler::Kind kind) {
+Result<scheduler::Request> vet(const Write& write, const Submission& submission,
+                               scheduler::Kind kind) {
   TRY(check_runnable(submission));
-  scheduler::Scheduler& scheduler = write.live.scheduler();
-  const scheduler::Request request = TRY(
-      placed(write, TRY(request_of(submission, write.caller, scheduler.site(), kind)), submission));
+  const scheduler::Site& site = write.live.scheduler().site();
+  scheduler::Request asked = TRY(request_of(submission, write.caller, site, kind));
+  return accepted(write, TRY(placed(write, std::move(asked), submission)));
+}
+
+Result<WorkloadId> enter(const Write& write, Submission submission,
+                         const scheduler::Request& request, Job job) {
   // So that a rerun has the same image, whatever the site's default is by then.
-  Submission settled = submission;
-  settled.image = TRY(image_for(write, submission));
+  submission.image = TRY(image_for(write, submission));
   TRY(write.live.headcount().let_in(write, request.user));
-  const WorkloadId id = TRY(insert_workload(write, settled));
+  const WorkloadId id = TRY(insert_workload(write, submission, std::move(job)));
   TRY(reserve_storage(write, id, request, submission));
-  return Entered{id, request};
+  return id;
 }
 
-Result<> offer(const Read& read, scheduler::Scheduler& scheduler, const Entered& workload) {
-  return with_hint(scheduler.submit(workload.id, workload.request), read, workload.request);
+Result<> offer(const Write& write, WorkloadId id, const scheduler::Request& request) {
+  return with_hint(write.live.scheduler().submit(id, request), write, request);
 }
 
-Result<scheduler::Request> accepted(const Read& read, scheduler::Scheduler scheduler,
-                                    const scheduler::Request& request) {
-  const WorkloadId unused{INT64_MAX};
-  TRY(offer(read, scheduler, {unused, request}));
-  return scheduler.find(unused).value().request;
+Result<scheduler::Request> accepted(const Write& write, const scheduler::Request& request) {
+  return with_hint(write.live.scheduler().vet(request), write, request);
 }
 
 Result<WorkloadId> submit(const Write& write, const Submission& submission, scheduler::Kind kind) {
   if (submission.script || submission.array || submission.dependency) {
     return fail(Fault::invalid, "script, array and dependency are only for jobs");
   }
-  const Entered workload = TRY(enter(write, submission, kind));
-  TRY(offer(write, write.live.scheduler(), workload));
-  return workload.id;
+  const scheduler::Request request = TRY(vet(write, submission, kind));
+  const WorkloadId id = TRY(enter(write, submission, request));
+  TRY(offer(write, id, request));
+  return id;
 }
 
 Result<Foresight> dry_run(const View& view, const Submission& submission, scheduler::Kind kind) {
@@ -182,7 +205,7 @@ Result<> run_again(const Write& write, WorkloadId id, const Size& change) {
                      : check_storage(write, request, asked));
   TRY(forget_archiving(write, id));
   if (needs_scratch || TRY(is_held(write, id))) {
-    scheduler::Workload held{id, TRY(accepted(write, scheduler, request)), record.progress};
+    scheduler::Workload held{id, TRY(accepted(write, request)), record.progress};
     if (needs_scratch) {
       held.progress = {.submitted = write.now, .entered = write.now};
       held.progress.attempt = record.progress.attempt;
@@ -215,23 +238,15 @@ Result<scheduler::Scheduler*> scheduler_of_live(const Write& write, WorkloadId i
 
 Result<Foresight> explain(const View& view, WorkloadId id) {
   const Workload workload = TRY(find_workload(view, id));
-  if (workload.held) return Foresight{{.reason = TRY(why_held(view, workload))}};
-  if (!has_ended(workload.state)) {
-    Foresight explanation{TRY(view.scheduler.why(id))};
-    if (workload.state == WorkloadState::waiting && view.forecaster != nullptr) {
-      explanation.start = TRY(view.forecaster->of_waiting(view, id));
-    }
-    if (is_deployed(workload.kind)) explanation.suggestions.clear();  // none could be applied
-    if (workload.reason) explanation.reason = *workload.reason + " " + explanation.reason;
-    return explanation;
+  Foresight explanation = TRY(explain_with(view, workload, [&] { return view.scheduler.why(id); }));
+  if (workload.state == WorkloadState::waiting && !workload.held && view.forecaster != nullptr) {
+    explanation.start = TRY(view.forecaster->of_waiting(view, id));
   }
-  std::string reason = fmt::format("It has ended ({})", to_word(workload.state));
-  if (workload.exit_code) reason += fmt::format(", with exit code {}", *workload.exit_code);
-  reason += workload.reason ? ". " + *workload.reason : ".";
-  if (workload.scratch && workload.scratch->status != workload.reason) {
-    reason += " " + workload.scratch->status;
-  }
-  return Foresight{{.outlook = scheduler::Outlook::ended, .reason = reason}};
+  return explanation;
+}
+
+Result<Foresight> explain_briefly(const Read& read, Live& live, const Workload& workload) {
+  return explain_with(read, workload, [&] { return live.scheduler().why_briefly(workload.id); });
 }
 
 }  // namespace tenure::platform

@@ -5,6 +5,7 @@
 #include "platform/context.hpp"
 #include "platform/planning/foresight.hpp"
 #include "platform/workloads/submission.hpp"
+#include "platform/workloads/table.hpp"
 #include "scheduler/scheduler.hpp"
 
 namespace tenure::platform {
@@ -12,20 +13,17 @@ namespace tenure::platform {
 inline constexpr Permission submit_workloads{"workloads.submit"};
 inline constexpr Permission manage_workloads{"workloads.manage"};
 
-// A workload that has its row in the store, and that the scheduler does not have yet.
-struct Entered {
-  WorkloadId id;
-  scheduler::Request request;
-};
+// The steps of `submit`. What the scheduler is to be asked for, if all of it could run:
+Result<scheduler::Request> vet(const Write& write, const Submission& submission,
+                               scheduler::Kind kind = scheduler::Kind::job);
+// Its rows in the store, with what `job` adds:
+Result<WorkloadId> enter(const Write& write, Submission submission,
+                         const scheduler::Request& request, Job job = {});
+// And its place in a lane:
+Result<> offer(const Write& write, WorkloadId id, const scheduler::Request& request);
 
-// The two halves of `submit`.
-Result<Entered> enter(const Write& write, const Submission& submission,
-                      scheduler::Kind kind = scheduler::Kind::job);
-Result<> offer(const Read& read, scheduler::Scheduler& scheduler, const Entered& workload);
-
-// The request with its defaults filled in, if the scheduler would take it. It is tried on a copy.
-Result<scheduler::Request> accepted(const Read& read, scheduler::Scheduler scheduler,
-                                    const scheduler::Request& request);
+// The request with its defaults filled in, unless it could never start.
+Result<scheduler::Request> accepted(const Write& write, const scheduler::Request& request);
 
 // For a plain command. batch/jobs.hpp also takes scripts, arrays and dependencies.
 Result<WorkloadId> submit(const Write& write, const Submission& submission,
@@ -54,5 +52,7 @@ Result<scheduler::Scheduler*> scheduler_of_live(const Write& write, WorkloadId i
 
 // Why a workload waits, how it runs, or how it ended.
 Result<Foresight> explain(const View& view, WorkloadId id);
+// For a write's answer. It has no forecast or suggestions, and takes no longer when much waits.
+Result<Foresight> explain_briefly(const Read& read, Live& live, const Workload& workload);
 
 }  // namespace tenure::platform

@@ -5,6 +5,7 @@
 namespace tenure::platform {
 
 Result<Attempt> find_attempt(const Transaction& transaction, backends::AttemptId id) {
+  if (id.number == 0) return Attempt{};
   const std::vector<Attempt> found = TRY(query_records<Attempt>(
       transaction, "SELECT record FROM attempts WHERE workload_id = $1 AND number = $2",
       {id.workload.value, std::int64_t{id.number}}));

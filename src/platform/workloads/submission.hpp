@@ -61,6 +61,7 @@ struct Submission : Size, Surroundings {
   std::optional<scheduler::Urgency> urgency;
   std::optional<bool> protected_;
   std::vector<std::string> models;
+  std::optional<std::string> device_class;  // on Kubernetes
   std::optional<Duration> time_limit;
   std::optional<Duration> expected_run;
   std::optional<Duration> grace;
@@ -78,7 +79,7 @@ struct Submission : Size, Surroundings {
 BOOST_DESCRIBE_STRUCT(Submission, (Size, Surroundings),
                       (command, name, project, pool, queue, tier, urgency, protected_, models,
                        time_limit, expected_run, grace, auto_queue, length, script, script_name,
-                       arguments, array, dependency))
+                       arguments, array, dependency, device_class))
 
 // Submitting is judged over the project and pool that it names.
 void aim(const Submission& submission, Target& target);

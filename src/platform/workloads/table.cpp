@@ -83,7 +83,8 @@ Result<Workload> shown(const Transaction& transaction, const store::Row& row) {
                     .dependency = job.dependency,
                     .held = row.integer(6) != 0,
                     .length = job.length,
-                    .image = job.image};
+                    .image = job.image,
+                    .device_class = request.device_class};
   if (request.gpu_memory) workload.gpu_memory = request.gpu_memory;
   if (state != WorkloadState::waiting) {
     workload.placement = last.placement;
@@ -145,19 +146,26 @@ Result<std::map<WorkloadState, std::int64_t>> count_live(const Transaction& tran
   return counts;
 }
 
-Result<WorkloadId> insert_workload(const Transaction& transaction, const Submission& submission) {
-  const store::Rows made = TRY(transaction.db.query(
+Result<WorkloadId> next_workload_id(const Transaction& transaction) {
+  const store::Rows last = TRY(transaction.db.query(
+      "SELECT coalesce((SELECT max(id) FROM workloads), 0), coalesce((SELECT CAST(body AS BIGINT) "
+      "FROM documents WHERE name = 'last_workload_in_folder'), 0)",
+      {}));
+  return WorkloadId{std::max(last.at(0).integer(0), last.at(0).integer(1)) + 1};
+}
+
+Result<WorkloadId> insert_workload(const Transaction& transaction, const Submission& submission,
+                                   Job job) {
+  job.command = submission.command;
+  job.size = submission;
+  job.named = submission.name.has_value();
+  job.image = submission.image;
+  const WorkloadId id = TRY(next_workload_id(transaction));
+  TRY(transaction.db.execute(
       "INSERT INTO workloads "
       "(id, name, job, record, user_name, project, group_name, pool, state, simulated) "
-      "SELECT coalesce(max(id), 0) + 1, $1, $2, '', '', '', '', '', '', 0 FROM "
-      "(SELECT max(id) AS id FROM workloads UNION ALL "
-      " SELECT CAST(body AS BIGINT) FROM documents WHERE name = 'last_workload_in_folder') AS used "
-      "RETURNING id",
-      {name_of(submission), to_json_text(Job{.command = submission.command,
-                                             .size = submission,
-                                             .named = submission.name.has_value(),
-                                             .image = submission.image})}));
-  const WorkloadId id{made.at(0).integer(0)};
+      "VALUES ($1, $2, $3, '', '', '', '', '', '', 0)",
+      {id.value, name_of(submission), to_json_text(job)}));
   TRY(transaction.db.execute(
       "INSERT INTO workload_surroundings (workload_id, body) VALUES ($1, $2)",
       {id.value, seal(to_json_text<Surroundings>(submission), sealed_as)}));

@@ -53,8 +53,11 @@ Result<std::string> name_of(const Transaction& transaction, WorkloadId id);
 // How many are in each state short of an end.
 Result<std::map<WorkloadState, std::int64_t>> count_live(const Transaction& transaction);
 
-// Makes a new workload's row. The scheduler's record must be saved before the commit.
-Result<WorkloadId> insert_workload(const Transaction& transaction, const Submission& submission);
+Result<WorkloadId> next_workload_id(const Transaction& transaction);
+// Makes a new workload's row, with what `job` adds to the submission. The scheduler's record must
+// be saved before the commit.
+Result<WorkloadId> insert_workload(const Transaction& transaction, const Submission& submission,
+                                   Job job = {});
 
 Result<Job> job_of(const Transaction& transaction, WorkloadId id);
 Result<> save_job(const Transaction& transaction, WorkloadId id, const Job& job);

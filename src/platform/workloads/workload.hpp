@@ -94,6 +94,7 @@ struct Workload {
   std::optional<Judgement> length;
   std::optional<backends::ShareLimit> share_limit;  // of its last attempt
   std::optional<std::string> image;
+  std::optional<std::string> device_class;
   std::optional<JobScratch> scratch;
 };
 BOOST_DESCRIBE_STRUCT(Workload, (),
@@ -102,6 +103,6 @@ BOOST_DESCRIBE_STRUCT(Workload, (),
                        time_limit, auto_queue, express, guaranteed, simulated, placement, address,
                        notice, attempts, evictions, exit_code, reason, submitted_at, started_at,
                        ended_at, script_name, notes, array, dependency, held, length, share_limit,
-                       volumes, archive, image, scratch))
+                       volumes, archive, image, device_class, scratch))
 
 }  // namespace tenure::platform

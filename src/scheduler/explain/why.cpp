@@ -89,6 +89,14 @@ Explanation explain_placed(const State& state, const Work& work) {
   return explanation;
 }
 
+// For work that the last `decide` has failed.
+Explanation explain_failed(const State& state, WorkloadId id) {
+  const auto record = std::ranges::find(state.changes.workloads, id, &Workload::id);
+  return {.outlook = Outlook::fails, .reason = record->progress.failure};
+}
+
+}  // namespace
+
 Explanation explain(State& state, const Work& work) {
   if (work.phase() != Phase::waiting) return explain_placed(state, work);
   const Verdict verdict = judge(state, applicant_of(work));
@@ -97,14 +105,6 @@ Explanation explain(State& state, const Work& work) {
           .reason = reason_for(state, verdict),
           .guaranteed = verdict.standing == Standing::within_min};
 }
-
-// For work that the last `decide` has failed.
-Explanation explain_failed(const State& state, WorkloadId id) {
-  const auto record = std::ranges::find(state.changes.workloads, id, &Workload::id);
-  return {.outlook = Outlook::fails, .reason = record->progress.failure};
-}
-
-}  // namespace
 
 Result<Explanation> why(const State& state, WorkloadId id) {
   if (const auto found = state.slots.find(id); found != state.slots.end()) {
