@@ -29,7 +29,7 @@ set(CPACK_DEBIAN_PACKAGE_SECTION admin)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS bubblewrap passt nftables iproute2 tzdata ca-certificates libldap-common
     # Those of src/late, which cannot be found out from the program.
-    libcjose0 libcsv3 libcurl4 libldap-2.5-0 libpq5 libsodium23 libsqlite3-0 libssl3 zlib1g)
+    libcjose0 libcsv3 "libcurl4 (>= 7.85)" libldap-2.5-0 libpq5 libsodium23 libsqlite3-0 libssl3 zlib1g)
 list(JOIN CPACK_DEBIAN_PACKAGE_DEPENDS ", " CPACK_DEBIAN_PACKAGE_DEPENDS)
 set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${PROJECT_SOURCE_DIR}/deploy/debian/postinst ${PROJECT_SOURCE_DIR}/deploy/debian/prerm)
 include(CPack)

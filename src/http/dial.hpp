@@ -7,7 +7,7 @@
 
 namespace tenure::http {
 
-// Connects to a server, or throws.
-awaitable<Socket> dial(Address address);
+// Connects to the first of a server's addresses that answers, or throws.
+awaitable<Socket> dial(Address address, Deadline deadline);
 
 }  // namespace tenure::http

@@ -1,7 +1,5 @@
 #include "http/direct.hpp"
 
-#include <cstdlib>
-
 #include "base/text.hpp"
 #include "http/dial.hpp"
 #include "http/exchange.hpp"
@@ -12,8 +10,6 @@ namespace {
 constexpr std::string_view scheme = "http://";
 // More may be refused before it is all sent, and curl listens for that.
 constexpr std::size_t largest_body = 64 << 10;
-
-bool names_a_proxy(const char* variable) { return std::getenv(variable) != nullptr; }
 
 // Any other has a meaning in a URL, or none, and is left to curl's judgement.
 bool is_plain(char letter) {
@@ -29,7 +25,7 @@ std::string bytes_of(const Url& url, const Request& request) {
 }
 
 awaitable<Result<Response>> ask(Address address, std::string bytes, Deadline deadline) {
-  Wire server(co_await dial(std::move(address)));
+  Wire server(co_await dial(std::move(address), deadline));
   co_await server.write(bytes, deadline);
   Parser<false> reply(reply_header_bytes);
   reply.eager(true);
@@ -53,13 +49,11 @@ std::optional<Url> direct_route(const Request& request, const Fetching& how) {
   const std::size_t path = url.find('/', scheme.size());
   if (how.sink || how.source || how.keep_alive || how.stop.stop_possible() ||
       request.body.size() > largest_body || !url.starts_with(scheme) ||
-      path == std::string_view::npos || !std::ranges::all_of(url, is_plain) ||
-      std::ranges::any_of(std::array{"http_proxy", "all_proxy", "ALL_PROXY"}, names_a_proxy)) {
+      path == std::string_view::npos || !std::ranges::all_of(url, is_plain)) {
     return std::nullopt;
   }
   const Result<Address> address = parse_address(url.substr(scheme.size(), path - scheme.size()));
-  // Only curl knows that each name under localhost is this machine.
-  if (!address || address->host.ends_with(".localhost")) return std::nullopt;
+  if (!address || !is_loopback_host(address->host)) return std::nullopt;
   return Url{.address = *address, .target = std::string(url.substr(path))};
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
-// To load curl would double the time of a short command. So a request that needs nothing of curl's
-// (TLS, a proxy, streaming) goes over a socket of our own.
+// To load curl would double the time of a short command. So a small request to this machine, in
+// clear, goes over a socket of our own.
 
 #include "http/client.hpp"
 #include "http/url.hpp"

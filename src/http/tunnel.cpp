@@ -145,7 +145,7 @@ awaitable<void> call_server(Url url, Headers headers, Fetching how,
                             std::promise<Result<Response>>& opened) {
   const auto executor = co_await asio::this_coro::executor;
   asio::ssl::context tls(asio::ssl::context::tls_client);
-  Wire server(co_await dial(url.address));
+  Wire server(co_await dial(url.address, never));
   if (url.secure) {
     load_keys(tls, how);
     co_await server.secure(tls, url.address.host, std::chrono::steady_clock::now() + how.patience);

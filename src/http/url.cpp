@@ -86,14 +86,15 @@ Target parse_target(std::string_view text) {
   return target;
 }
 
-bool is_loopback(const std::string& url) {
-  const std::string host = part_of(url, CURLUPART_HOST);
+bool is_loopback_host(const std::string& host) {
   in_addr address{};
   if (::inet_pton(AF_INET, host.c_str(), &address) == 1) {
     return ntohl(address.s_addr) >> IN_CLASSA_NSHIFT == IN_LOOPBACKNET;
   }
-  return host == "localhost" || host == "[::1]";
+  return host == "localhost" || host == "::1" || host == "[::1]";
 }
+
+bool is_loopback(const std::string& url) { return is_loopback_host(part_of(url, CURLUPART_HOST)); }
 
 Result<> check_private(const std::string& url) {
   if (url.starts_with("https://") || (url.starts_with("http://") && is_loopback(url))) return {};

@@ -39,6 +39,7 @@ Target parse_target(std::string_view text);
 
 // Whether a URL, of any scheme, names this machine's loopback.
 bool is_loopback(const std::string& url);
+bool is_loopback_host(const std::string& host);
 
 // Refuses a URL by which secrets would cross a network in clear.
 Result<> check_private(const std::string& url);

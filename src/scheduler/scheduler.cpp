@@ -5,6 +5,7 @@
 #include "scheduler/cycle.hpp"
 #include "scheduler/explain/occupancy.hpp"
 #include "scheduler/explain/overviews.hpp"
+#include "scheduler/explain/suggestions.hpp"
 #include "scheduler/explain/why.hpp"
 #include "scheduler/inputs.hpp"
 #include "scheduler/lifecycle.hpp"
@@ -67,6 +68,8 @@ Result<> Scheduler::submit(WorkloadId id, Request request) {
 }
 
 Result<Request> Scheduler::vet(Request request) {
+  // Only trying shows whether it could start now.
+  if (request.tier == Tier::on_demand) TRY(Scheduler(*this).submit(trial_id, request));
   return *TRY(scheduler::vet(*state_, std::move(request)));
 }
 

@@ -66,7 +66,7 @@ class Scheduler {
 
   // `Fault::refused` when it could never start, or is on-demand and cannot start now.
   Result<> submit(WorkloadId id, Request request);
-  // The request with its defaults, unless it could never start. It submits nothing.
+  // The request with its defaults, unless `submit` would refuse it. It submits nothing.
   Result<Request> vet(Request request);
   // Running work gets notice (`Cause::cancel`), and is cancelled once it has `left`.
   Result<> cancel(WorkloadId id);

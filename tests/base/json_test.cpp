@@ -47,6 +47,18 @@ TEST(Json, WritesWhatItReadsInPlainNumbers) {
             R"("extra":[0.3,0.0000001]})");
 }
 
+TEST(Json, ATreeAndTextAgreeInBothLayouts) {
+  const auto sample =
+      from_json_text<Sample>(
+          R"({"parts": [{"name": "\"", "extra": {"a": [[], {}]}}], "sizes": {"": 1}})", as_stored)
+          .value();
+  for (const Layout layout : {Layout::compact, Layout::indented}) {
+    EXPECT_EQ(write_json(to_json(sample), layout), to_json_text(sample, layout));
+  }
+  EXPECT_EQ(to_json_text(sample.parts[0].extra, Layout::indented),
+            "{\n  \"a\": [\n    [],\n    {}\n  ]\n}");
+}
+
 TEST(Json, SaysWhatIsWrongAndWhere) {
   const std::pair<const char*, const char*> cases[] = {
       {R"({"nmae": "a"})", "unknown key 'nmae'; did you mean 'name'?"},

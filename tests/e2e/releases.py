@@ -1,4 +1,4 @@
-"""What a release promises. To record one: releases.py VERSION, with its program in TENURE."""
+"""What a release promises. CONTRIBUTING.md says how to record one."""
 
 import gzip
 import json
@@ -77,26 +77,51 @@ def fill(server):
     eventually(lambda: all(one.get("archive", {"state": "done"})["state"] == "done" for one in server.json("list", "--all")) and not server.json("list"))
 
 
-def record(version, folder):
+def record(server, name, paths, **more):
+    server.ok("backup", "site", *server.storage)
+    release = more | {
+        "token": server.token,
+        "backup": (server.folder / "site").read_text(),
+        "key": (server.folder / "site.key").read_text(),
+        "answers": answers_of(server, paths),
+    }
+    file = FOLDER / f"{name}.json.gz"
+    file.parent.mkdir(exist_ok=True)
+    file.write_bytes(gzip.compress(json.dumps(release).encode(), mtime=0))
+
+
+def recorded(pattern):
+    files = sorted(FOLDER.glob(pattern + ".json.gz"))
+    assert files
+    return {str(file.relative_to(FOLDER)): json.loads(gzip.decompress(file.read_bytes())) for file in files}
+
+
+def restore(release, server):
+    server.token = release["token"]
+    (server.folder / "site").write_text(release["backup"])
+    (server.folder / "site.key").write_text(release["key"])
+    server.ok("restore", "site", *server.storage)
+    return server.start()
+
+
+def losses(old, new, at=""):
+    """Where `new` no longer has what `old` had. Fields and the ends of lists may be added."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        return [loss for key in old for loss in losses(old[key], new.get(key), f"{at}/{key}")]
+    if isinstance(old, list) and isinstance(new, list) and len(new) >= len(old):
+        return [loss for pair in zip(old, new) for loss in losses(*pair, at + "/*")]
+    return [] if old == new else [at]
+
+
+def record_one_machine(version, folder):
     server = Server(folder, "--simulated-gpus", "8", "--workspace-programs", stand_in_programs()).start()
     try:
         fill(server)
-        server.ok("backup", "site", *server.storage)
-        release = {
-            "openapi": json.loads(server.ok("openapi")),
-            "commands": list(options_of_commands()),
-            "site_file": SITE,
-            "token": server.token,
-            "backup": (folder / "site").read_text(),
-            "key": (folder / "site.key").read_text(),
-            "answers": answers_of(server, ANSWERS),
-        }
+        record(server, version, ANSWERS, openapi=json.loads(server.ok("openapi")), commands=list(options_of_commands()), site_file=SITE)
     finally:
         server.close()
-    FOLDER.mkdir(exist_ok=True)
-    (FOLDER / f"{version}.json.gz").write_bytes(gzip.compress(json.dumps(release).encode(), mtime=0))
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        record(sys.argv[1], Path(scratch))
+        record_one_machine(sys.argv[1], Path(scratch))

@@ -1,9 +1,13 @@
 """The commands for work, and the views."""
 
 import json
+import os
 import re
 import signal
+import socket
+import subprocess
 
+import pytest
 from harness import REPOSITORY, Gate, eventually
 
 
@@ -164,7 +168,8 @@ projects: [{name: default, plan: nights}]
 
 def test_on_demand_starts_now_or_is_refused(server):
     server.running("--gpus", 6, "--tier", "on_demand")
-    server.error("submit", "--gpus", 4, "--tier", "on_demand", "--", "true")
+    for held in [], ["--array", "0-1"], ["--after", 1]:
+        assert "now or not at all" in server.error("submit", "--gpus", 4, "--tier", "on_demand", *held, "--", "true")
     assert len(server.json("list", "--all")) == 1
 
 
@@ -184,3 +189,45 @@ def test_views_show_the_work_and_mark_simulated_cards(labs):
         text, data = labs.ok(*words), labs.json(*words)
         assert re.search(pattern, text) and "simulated" in text, text
         assert (data[0] if isinstance(data, list) else data)["simulated"]
+
+
+def test_submit_loads_none_of_the_servers_libraries(server):
+    if os.uname().machine != "x86_64":
+        pytest.skip("only there are they loaded late")
+    loaded = lambda *words: set(re.findall(r"file=(lib[a-z0-9]+)", server.run(*words, LD_DEBUG="files").stderr))  # noqa: E731
+    assert loaded("submit", "--", "true") & {"libcurl", "libcrypto", "libpq", "libldap", "libsqlite3", "libc"} == {"libc"}
+    assert "libcurl" in loaded("logs", 1)
+
+
+def test_a_proxy_is_used_for_a_name_and_never_for_loopback(server):
+    with socket.create_server(("127.0.0.1", 0)) as proxy:
+        through = {"http_proxy": f"http://127.0.0.1:{proxy.getsockname()[1]}"}
+        assert json.loads(server.ok("whoami", "--json", **through))["name"] == "admin"
+        client = server.spawn("whoami", TENURE_URL="http://tenure.invalid:8080", **through)
+        proxy.settimeout(60)
+        with proxy.accept()[0] as call:
+            assert call.recv(4096).startswith(b"GET http://tenure.invalid:8080/api/v1/")
+        client.communicate()
+
+
+def test_the_answer_to_a_submission_says_why_if_asked(labs):
+    def submit(query, **more):
+        return labs.request("POST", "/api/v1/workloads" + query, {"project": "pa", "gpus": 8, "command": ["sleep", "600"]} | more).json
+
+    assert "why" not in submit("")
+    for more, outlook in ({}, "waits"), ({"dependency": "afterok:1"}, "waits"), ({"tier": "spot"}, "ended"), ({"gpus": 0}, "runs"):
+        made = submit("?why=true", **more)
+        later = labs.json("why", made["id"])
+        assert (made["why"]["outlook"], made["why"]["reason"]) == (outlook, later["reason"])
+        assert made["why"]["suggestions"] == [] and "start" not in made["why"]
+
+
+def test_at_a_terminal_submit_also_says_when_and_what_would_start_now(labs):
+    labs.running("--project", "pa", "--gpus", 6, "--time-limit", "2h")
+    words = ["submit", "--project", "pa", "--gpus", "4", "--", "true"]
+    brief = labs.run(*words).stderr
+    screen, terminal = os.openpty()
+    subprocess.run([labs.program, *words], env={"TENURE_URL": labs.url, "TENURE_TOKEN": labs.token}, stderr=terminal, check=True)
+    said = os.read(screen, 4096).decode()
+    assert "Likely start" in said and "It would start now with --gpus 2" in said
+    assert brief.splitlines()[0] == said.splitlines()[0] and "Likely start" not in brief

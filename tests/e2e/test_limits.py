@@ -75,6 +75,9 @@ def after(kind, count):
 SIZES = {
     "body": (4 << 20, DRY_RUN, lambda n: json.dumps(JOB).encode().ljust(n), "body is over the limit of 4194304"),
     "name": (200, DRY_RUN, lambda n: JOB | {"name": "x" * n}, "1 to 200 bytes"),
+    "models": (64, DRY_RUN, lambda n: JOB | {"models": ["x"] * n}, "the limit is 64"),
+    "model": (200, DRY_RUN, lambda n: JOB | {"models": ["x" * n]}, "limit of 200 bytes"),
+    "device class": (200, DRY_RUN, lambda n: JOB | {"device_class": "x" * n}, "limit of 200 bytes"),
     "script": (128_000, DRY_RUN, lambda n: SCRIPT | {"script": "true".ljust(n)}, "limit is 128000"),
     "argument": (128_000, DRY_RUN, lambda n: JOB | {"command": ["echo", "x" * n]}, "limit is 128000"),
     "variable": (128_000, DRY_RUN, lambda n: JOB | {"environment": {"A": "x" * (n - 2)}}, "limit is 128000"),

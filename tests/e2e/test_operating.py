@@ -1,5 +1,6 @@
 """What an operator runs, and the guides that tell of it."""
 
+import json
 import os
 import re
 import subprocess
@@ -21,6 +22,7 @@ def test_old_logs_and_work_go_and_the_archives_copy_stays(team):
     server.ok("rerun", old)
     server.ok("wait", old)
     assert "are sound" in server.ok("check", *server.storage)
+    assert server.json("check", *server.storage) == {"workloads": 2, "faults": []}
 
 
 def test_doctor_says_how_to_mend_what_is_missing(sqlite_server, tmp_path):
@@ -31,6 +33,8 @@ def test_doctor_says_how_to_mend_what_is_missing(sqlite_server, tmp_path):
     assert "the first start makes it" in bare.stdout and not (tmp_path / "none").exists()
     lost = server.run("doctor", "--database", f"postgresql:///x?host={tmp_path}", "--kubernetes", "absent.yaml")
     assert lost.returncode == 1 and re.search("MEND +kubernetes.*absent.yaml", lost.stdout) and re.search("MEND +database", lost.stdout)
+    findings = json.loads(server.run("doctor", "--json", "--data", server.data).stdout)
+    assert [f"{'ok' if one['ok'] else 'MEND'} {one['part']} {one['detail']}".split() for one in findings] == [line.split() for line in found.splitlines()]
 
 
 def test_the_man_page_is_sound_roff_with_each_command(server):

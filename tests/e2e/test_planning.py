@@ -75,6 +75,7 @@ def test_a_live_site_exports_what_simulate_reads(labs):
     figures = labs.json("simulate", "past/site.yaml", "--trace", "past/jobs.csv")
     assert figures["finished"] == 3 and [group["min_gpus"] for group in figures["groups"][-2:]] == [4, 4]
     assert "is there already" in labs.error("export-history", "past")
+    assert labs.json("export-history", "again") == {"site_file": "again/site.yaml", "trace_file": "again/jobs.csv", "workloads": 3}
     assert "review propose" in labs.ok("review") and "MEAN WAIT" in labs.ok("review", "propose")
     assert "Applied at" in labs.ok("review", "apply")
 

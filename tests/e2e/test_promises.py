@@ -1,26 +1,20 @@
 """Programs that were written against a release keep working, and what it stored opens whole."""
 
 import copy
-import gzip
 import json
 
 import pytest
 import releases
 from harness import Server
+from releases import losses
+
+RELEASES = releases.recorded("*")
+WITH_PEERS = releases.recorded("scratch/*") | releases.recorded("directory/*")
 
 
-@pytest.fixture(params=sorted(releases.FOLDER.glob("*.json.gz")), ids=lambda path: path.name)
+@pytest.fixture(params=RELEASES)
 def release(request):
-    return json.loads(gzip.decompress(request.param.read_bytes()))
-
-
-def losses(old, new, at=""):
-    """Where `new` no longer has what `old` had. Fields and the ends of lists may be added."""
-    if isinstance(old, dict) and isinstance(new, dict):
-        return [loss for key in old for loss in losses(old[key], new.get(key), f"{at}/{key}")]
-    if isinstance(old, list) and isinstance(new, list) and len(new) >= len(old):
-        return [loss for pair in zip(old, new) for loss in losses(*pair, at + "/*")]
-    return [] if old == new else [at]
+    return RELEASES[request.param]
 
 
 def facts_of(document):
@@ -80,12 +74,7 @@ def test_a_break_would_be_noticed(release, change):
 
 
 def test_a_released_site_gives_the_answers_that_it_gave(release, tmp_path):
-    server = Server(tmp_path, "--simulated-gpus", "8")
-    server.token = release["token"]
-    (tmp_path / "site").write_text(release["backup"])
-    (tmp_path / "site.key").write_text(release["key"])
-    server.ok("restore", "site", *server.storage)
-    server.start()
+    server = releases.restore(release, Server(tmp_path, "--simulated-gpus", "8"))
     try:
         answers = releases.answers_of(server, release["answers"])
         answers["policy"] = [one for one in answers["policy"] if one["name"] in {old["name"] for old in release["answers"]["policy"]}]
@@ -96,3 +85,26 @@ def test_a_released_site_gives_the_answers_that_it_gave(release, tmp_path):
         server.ok("wait", job)
     finally:
         server.close()
+
+
+@pytest.mark.parametrize("name", WITH_PEERS)
+def test_released_records_of_scratch_and_of_a_directory_open_whole(name, tmp_path):
+    release = WITH_PEERS[name]
+    server = releases.restore(release, Server(tmp_path, "--simulated-gpus", "4"))
+    try:
+        # That only tells how the server was started.
+        assert set(losses(release["answers"], releases.answers_of(server, release["answers"]))) <= {"/scratch/enabled"}
+        assert server.json("check", *server.storage)["faults"] == []
+    finally:
+        server.close()
+
+
+def test_the_released_sites_have_every_kind_of_record_that_lasts():
+    tables, filled = set(), set()
+    for release in releases.recorded("**/*").values():
+        for line in map(json.loads, release["backup"].splitlines()):
+            if isinstance(line, list):
+                filled.add(table)
+            elif table := line.get("table"):
+                tables.add(table)
+    assert tables - filled <= {"app_passes", "deliveries", "discarded_disks", "used_id_tokens"}

@@ -67,3 +67,6 @@ def test_the_configuration_for_slurm_leaves_a_sites_own_script_alone(server):
     assert (server.folder / "job_submit.lua").read_text() == "-- ours\n"
     for name in "burst_buffer.lua", "tenure_job_submit.lua":
         assert f'local url = "{server.url}"' in (server.folder / name).read_text()
+    files = server.json("slurm", "config", "--write", ".")
+    assert files["burst_buffer.lua"] == (server.folder / "burst_buffer.lua").read_text()
+    assert files["slurm.conf"] in printed and files["burst_buffer.conf"] in printed

@@ -6,6 +6,7 @@
 #include <future>
 
 #include "http/client.hpp"
+#include "http/direct.hpp"
 #include "http/server.hpp"
 
 namespace tenure::http {
@@ -56,6 +57,40 @@ TEST_F(Http, ARequestReachesItsHandlerWhole) {
   const Response reply = fetch({"PUT", url("/a?b=c"), {{"X-Lab", "vision "}}, body + "."}).value();
   EXPECT_EQ(reply.status, 201);
   EXPECT_EQ(reply.body, "visionPUT /a?b=c " + body + ".");
+}
+
+TEST_F(Http, ARequestFaresTheSameWithAndWithoutCurl) {
+  serve([](const Request& request) -> Response {
+    if (request.target == "/none") return {.status = 204};
+    if (request.target != "/chunks") return {404, {{"X-Lab", "a"}}, echo(request).body};
+    return {.stream = [left = 3]() mutable -> Piece {
+      return left-- > 0 ? std::optional(std::string(100'000, 'x')) : std::nullopt;
+    }};
+  });
+  for (const Request& request :
+       {Request{"GET", url("/chunks")}, Request{"DELETE", url("/none")},
+        Request{"POST", url("/a%20b?c=d")}, Request{"PUT", url("/"), {}, "視"}}) {
+    const Response direct = fetch_directly(direct_route(request, {}).value(), request, {}).value();
+    const Response by_curl = fetch(request, {.keep_alive = true}).value();
+    EXPECT_EQ(direct.status, by_curl.status);
+    EXPECT_EQ(direct.body, by_curl.body);
+    EXPECT_EQ(direct.headers.contains("x-lab"), by_curl.headers.contains("x-lab"));
+  }
+}
+
+TEST(Direct, LeavesToCurlWhatItDoesNotKnow) {
+  for (const char* url : {"https://localhost:1/", "http://localhost/", "http://localhost:1",
+                          "http://u:2@localhost:1/", "http://localhost:1/b c",
+                          "http://localhost:1/#b", "http://a.example:1/", "localhost:1/"}) {
+    EXPECT_FALSE(direct_route({"GET", url}, {})) << url;
+  }
+}
+
+TEST(Direct, GivesUpOnAServerThatNeverAnswers) {
+  const auto unstarted = Server::listen({"127.0.0.1", 0}).value();
+  const auto reply = fetch_directly({.address = unstarted->address(), .target = "/"}, {"GET"},
+                                    {.patience = std::chrono::seconds(1)});
+  EXPECT_EQ(reply.error().fault, Fault::unavailable);
 }
 
 TEST_F(Http, OneConnectionCarriesSeveralRequests) {

@@ -200,3 +200,10 @@ def test_the_server_asks_for_1_35_where_cards_are_shared(campus):
     shown = campus.json("cluster")
     assert shown["version"].startswith("v1.34.") and "1.35" in shown["warnings"][0]
     assert shown["device_classes"] == [HAMI]
+
+
+def test_an_inline_claim_names_its_device_class(campus):
+    job = campus.simulated("--gpus", 0.5, "--device-class", HAMI)
+    assert campus.show(job)["device_class"] == HAMI and HAMI in campus.ok("show", job)
+    refusal = campus.error("submit", "--project", "pa", "--gpus", 1, "--device-class", "mig.nvidia.com", "--", "true")
+    assert "has no device of class 'mig.nvidia.com'" in refusal

@@ -1,6 +1,7 @@
-import { Button, Input, MultiSelect, SimpleGrid, Stack, TextInput } from "@mantine/core";
+import { Button, Input, MultiSelect, Select, SimpleGrid, Stack, TextInput } from "@mantine/core";
 import { useId } from "react";
 import { useTranslation } from "react-i18next";
+import { useCluster } from "@/api";
 import { useFormat } from "@/format";
 import { Section, useWords } from "@/ui";
 import { MemoryInput } from "@/workloads/MemoryInput";
@@ -69,6 +70,7 @@ export function Size({ launch }: { launch: Launch }) {
   const models = (pool?.models ?? []).filter(
     ({ model }) => model && (!allowed?.length || allowed.includes(model)),
   );
+  const deviceClasses = useCluster()?.device_classes ?? [];
   const freeOf = (name: string) =>
     format.number(models.find(({ model }) => model === name)?.free ?? 0);
   return (
@@ -104,6 +106,13 @@ export function Size({ launch }: { launch: Launch }) {
               inputMode="numeric"
               placeholder={String(settled?.workers ?? 1)}
               {...input("workers")}
+            />
+          )}
+          {(deviceClasses.length > 1 || draft.device_class) && (
+            <Select
+              label={word("deviceClass")}
+              data={[{ value: "", label: t("size.anyClass") }, ...deviceClasses]}
+              {...input("device_class")}
             />
           )}
         </SimpleGrid>

@@ -24,6 +24,7 @@ export const emptyDraft = {
 
   gpus: "1",
   models: [] as string[],
+  device_class: "",
   cpus: "",
   memory: "",
   gpu_memory: "",
@@ -58,6 +59,7 @@ export const mentions = {
   gpus: /\bGPUs?\b(?! memory| models?)|\bgpus\b/,
   cpus: /\bCPUs?\b|\bcpus\b/,
   models: /\bmodels?\b/,
+  device_class: /\bdevice of class\b/,
   pool: /^pool\b/,
   queue: /^queue\b/,
   environment: /\b(environment|variable)\b/,
@@ -93,6 +95,7 @@ function common(kind: Kind, draft: Draft): Sent<Schema<"Submission">> {
     pull_secret: given(draft.pull_secret),
     gpus: amountOf(draft.gpus),
     models: draft.models,
+    device_class: given(draft.device_class),
     cpus: amountOf(draft.cpus),
     memory: memoryOf(draft.memory),
     gpu_memory: memoryOf(draft.gpu_memory),

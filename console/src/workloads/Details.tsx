@@ -39,6 +39,7 @@ export function Details({ workload }: { workload: Workload }) {
           [t("workers"), workers > 1 && workers],
           [word("gpus"), each(format.number(workload.gpus))],
           [word("model"), workload.models?.join(", ")],
+          [word("deviceClass"), workload.device_class],
           [t("gpuMemory"), gpu_memory && format.bytes(gpu_memory)],
           [t("details.share"), share_limit && t(`details.shares.${share_limit}`)],
           [word("cpus"), each(format.number(workload.cpus))],

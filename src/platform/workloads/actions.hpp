@@ -13,7 +13,7 @@ namespace tenure::platform {
 inline constexpr Permission submit_workloads{"workloads.submit"};
 inline constexpr Permission manage_workloads{"workloads.manage"};
 
-// The steps of `submit`. What the scheduler is to be asked for, if all of it could run:
+// The steps of `submit`. What the scheduler is to be asked for, if it would take that:
 Result<scheduler::Request> vet(const Write& write, const Submission& submission,
                                scheduler::Kind kind = scheduler::Kind::job);
 // Its rows in the store, with what `job` adds:
@@ -22,7 +22,7 @@ Result<WorkloadId> enter(const Write& write, Submission submission,
 // And its place in a lane:
 Result<> offer(const Write& write, WorkloadId id, const scheduler::Request& request);
 
-// The request with its defaults filled in, unless it could never start.
+// The request with its defaults filled in, if the scheduler would take it.
 Result<scheduler::Request> accepted(const Write& write, const scheduler::Request& request);
 
 // For a plain command. batch/jobs.hpp also takes scripts, arrays and dependencies.

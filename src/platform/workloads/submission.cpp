@@ -8,6 +8,7 @@ namespace tenure::platform {
 namespace {
 
 constexpr std::size_t longest_name = 200;
+constexpr std::size_t most_models = 64;
 // Linux takes 128 KiB for one argument or variable and, as a rule, 2 MiB for all of them.
 constexpr std::size_t longest_word = 128'000;
 constexpr std::size_t most_in_all = 1'000'000;
@@ -45,6 +46,21 @@ class Words {
   std::size_t bytes_ = 0;
 };
 
+// The scheduler passes these over for work with no GPU, and they are stored all the same.
+Result<> check_devices(const Submission& submission) {
+  if (submission.models.size() > most_models) {
+    return fail(Fault::invalid, "models: there are {}, and the limit is {}",
+                submission.models.size(), most_models);
+  }
+  const auto check = [](std::string_view field, std::string_view name) -> Result<> {
+    if (name.size() <= longest_name) return {};
+    return fail(Fault::invalid, "{}: {} is over the limit of {} bytes", field, in_quotes(name),
+                longest_name);
+  };
+  for (const std::string& model : submission.models) TRY(check("models", model));
+  return check("device_class", submission.device_class.value_or(""));
+}
+
 }  // namespace
 
 Result<> check_workload_name(std::string_view name) {
@@ -65,6 +81,7 @@ Result<> check_runnable(const Submission& submission) {
     return fail(Fault::invalid, R"(command must name a program, as in ["python", "train.py"])");
   }
   if (submission.name) TRY(check_workload_name(*submission.name));
+  TRY(check_devices(submission));
   Words words;
   for (const std::string& word : submission.command) TRY(words.add("command", word));
   TRY(words.add("environment", submission.environment));

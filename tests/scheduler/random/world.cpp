@@ -177,6 +177,8 @@ class World {
                 dry.guaranteed == real.guaranteed &&
                 to_json_text(dry.placement) == to_json_text(real.placement),
             "the dry run said '{}', and why says '{}'", dry.reason, real.reason);
+    const std::string brief = scheduler_.why_briefly(*id).value().reason;
+    require(brief == real.reason, "in brief it is '{}', and why says '{}'", brief, real.reason);
   }
 
   void follow_a_suggestion() {

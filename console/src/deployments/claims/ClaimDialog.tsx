@@ -67,7 +67,7 @@ export function ClaimDialog({ project, onClose, onMade }: Props) {
         {...form.getInputProps("models")}
       />
       <Select
-        label={t("claims.deviceClass")}
+        label={word("deviceClass")}
         data={[{ value: "", label: t("any") }, ...classes]}
         {...form.getInputProps("device_class")}
       />

@@ -66,7 +66,7 @@ export function Claims({ project }: { project: string }) {
             ),
           },
           {
-            title: t("claims.deviceClass"),
+            title: word("deviceClass"),
             cell: ({ device_class }) => device_class ?? t("any"),
             wide: true,
           },
