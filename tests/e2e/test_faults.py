@@ -12,7 +12,9 @@ import threading
 import time
 from pathlib import Path
 
-from harness import eventually
+import pytest
+from harness import PATIENCE, eventually
+from networks import needs_root, serving, with_own_mounts
 
 KILLS = int(os.environ.get("KILLS", 6))
 # The lock shows two attempts at once, and the log an attempt that ran twice.
@@ -88,6 +90,22 @@ def test_after_a_reboot_that_ended_all_jobs_each_runs_again(labs):
         eventually(lambda: "attempt 2" in labs.ok("logs", job), "a second attempt")
     assert labs.show(waiting)["state"] == "waiting" and len(labs.json("loans")) == 1
     assert_sound(labs)
+
+
+@needs_root
+@pytest.mark.parametrize("place", ["work", "work/workloads"])
+def test_a_start_without_the_disk_of_works_files_is_refused(tmp_path, place):
+    mounting = f"mkdir -p data/{place}; [ -e unplugged ] || mount -t tmpfs tmpfs data/{place}"
+    with serving(tmp_path, "--simulated-gpus", "8", program=with_own_mounts(tmp_path, mounting)) as server:
+        server.stop()
+        (tmp_path / "unplugged").touch()
+        assert server.launch().process.wait(PATIENCE) != 0
+        said = server.log.read_text()
+        assert f"{server.data / place} was on a disk of its own, which is not mounted" in said
+        assert not any((server.data / place).iterdir())
+        Path(said.split("rmdir ")[1].strip()).rmdir()
+        server.start()
+        server.reaches(server.submit(command=("true",)), "succeeded")
 
 
 def connect(server, bytes_sent):

@@ -36,6 +36,23 @@ Result<> check_dedicated(const DataFolder& data) {
   return {};
 }
 
+// Without its disk, work would begin again from empty checkpoints, and an attempt could run twice.
+// So a mark beside the folder remembers that it had one.
+Result<> check_mounted(const fs::path& folder) {
+  const fs::path mark = folder.native() + ".mounted";
+  Status inner{};
+  Status outer{};
+  if (stat(folder.c_str(), &inner) == 0 && stat(folder.parent_path().c_str(), &outer) == 0 &&
+      inner.st_dev != outer.st_dev) {
+    return make_folder(mark, 0700);
+  }
+  if (access(mark.c_str(), F_OK) != 0) return {};
+  return fail(Fault::conflict,
+              "{} was on a disk of its own, which is not mounted. Mount it or, if its files have "
+              "been moved off that disk, run: rmdir {}",
+              folder.native(), mark.native());
+}
+
 Result<> lock(const DataFolder& data) {
   // The launcher of a server that was just killed may need a moment to notice.
   for (int tries = 0; tries < 300; ++tries, usleep(10'000)) {
@@ -92,6 +109,7 @@ Result<DataFolder> claim_data_folder(const fs::path& path, uid_t server_uid, boo
   TRY(check_dedicated(data));
 
   const fs::path work = data.path / "work";
+  TRY(check_mounted(work));
   TRY(make_folder(work, 0750));
   data.work = TRY(open_file(work, O_DIRECTORY | O_NOFOLLOW));
   if (!shared) TRY(lock(data));
@@ -102,6 +120,7 @@ Result<DataFolder> claim_data_folder(const fs::path& path, uid_t server_uid, boo
                 "or first run: chown -R {2} {0}",
                 work.native(), owner, geteuid());
   }
+  TRY(check_mounted(work / "workloads"));
   TRY(check(fchmod(*data.work, 0750), "set the mode of", work.native()));
   TRY(check(fchmod(*data.folder, 0700), "close to other users", data.path.native()));
   if (geteuid() == 0) TRY(hand_over(data, server_uid));
