@@ -133,6 +133,13 @@ async function lookAsMember(page, audit, image) {
   await expect(page.getByText("Its text is not shown to you")).toBeVisible();
 }
 
+/** The form offers a choice only of two classes or more, and this cluster's cards are of one. */
+async function offerAnotherClass(page, cluster) {
+  const json = await cluster.api("GET", "/cluster");
+  json.device_classes.push("mig.nvidia.com");
+  await page.route("**/api/v1/cluster", (route) => route.fulfill({ json }));
+}
+
 async function launchInImage(page, audit, images) {
   await page.goto("/launch/job?project=pa");
   await expect(field(page, "Image")).toHaveAttribute("placeholder", images.base);
@@ -144,8 +151,16 @@ async function launchInImage(page, audit, images) {
   await field(page, "Command").fill("true");
   await field(page, "CPUs").fill("0.25");
   await field(page, /^Memory/).fill("128Mi");
+  await choose(page, "Device class", "mig.nvidia.com");
+  await expect(heading(page, "Cannot run like this")).toBeVisible();
+  await button(page, "Launch a job").click();
+  await expect(page.getByRole("combobox", { name: "Device class" })).toHaveAccessibleDescription(
+    /has no device of that class/,
+  );
+  await choose(page, "Device class", /^hami/);
   await button(page, "Launch a job").click();
   await expect(page.getByRole("main")).toContainText(`Image${images.private}`);
+  await expect(page.getByRole("main")).toContainText("Device classhami");
 }
 
 async function administer(page, audit, server) {
@@ -219,6 +234,7 @@ test("a manager deploys a config on a claim, rolls it back and deletes it", asyn
   const darkPhone = { colorScheme: "dark", viewport: phone };
   const member = await enter(cluster, "ada", "/projects/pa/deployments", darkPhone);
   await lookAsMember(member, audit, images.base);
+  await offerAnotherClass(member, cluster);
   await launchInImage(member, audit, images);
   await breakAndRollBack(manager, audit, images.base);
   await expect(heading(member, "It finished")).toBeVisible();

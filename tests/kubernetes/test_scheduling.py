@@ -206,4 +206,4 @@ def test_an_inline_claim_names_its_device_class(campus):
     job = campus.simulated("--gpus", 0.5, "--device-class", HAMI)
     assert campus.show(job)["device_class"] == HAMI and HAMI in campus.ok("show", job)
     refusal = campus.error("submit", "--project", "pa", "--gpus", 1, "--device-class", "mig.nvidia.com", "--", "true")
-    assert "has no device of class 'mig.nvidia.com'" in refusal
+    assert "device_class is 'mig.nvidia.com', and pool default has no device of that class" in refusal

@@ -72,7 +72,7 @@ TEST(Drivers, AShareGoesOnlyWhereItCanBeEnforced) {
   };
   EXPECT_EQ(node_of(lab, lab.run(of_class("whole", 1))), "n1");
   EXPECT_THAT(refusal_of(lab, of_class("whole", 0.5)), HasSubstr("cannot enforce a share"));
-  EXPECT_THAT(refusal_of(lab, of_class("other", 1)), HasSubstr("no device of class 'other'"));
+  EXPECT_THAT(refusal_of(lab, of_class("other", 1)), HasSubstr("device_class is 'other'"));
 }
 
 TEST(Refit, ANodeThatGoesTakesItsWorkAndMinsMayPassWhatIsLeft) {

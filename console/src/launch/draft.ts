@@ -59,7 +59,6 @@ export const mentions = {
   gpus: /\bGPUs?\b(?! memory| models?)|\bgpus\b/,
   cpus: /\bCPUs?\b|\bcpus\b/,
   models: /\bmodels?\b/,
-  device_class: /\bdevice of class\b/,
   pool: /^pool\b/,
   queue: /^queue\b/,
   environment: /\b(environment|variable)\b/,

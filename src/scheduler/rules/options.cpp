@@ -84,8 +84,8 @@ Result<std::vector<bool>> usable_devices(const Catalog& catalog, std::span<const
     usable.push_back(!ask.device_class || ask.device_class == device.device_class);
   }
   if (ask.device_class && !contains(usable, true)) {
-    return fail(Fault::refused, "pool {} has no device of class {}.",
-                catalog.site.pools[ask.pool].name, in_quotes(*ask.device_class));
+    return fail(Fault::refused, "device_class is {}, and pool {} has no device of that class.",
+                in_quotes(*ask.device_class), catalog.site.pools[ask.pool].name);
   }
   for (const int project : catalog.lineage(ask.project)) {
     if (catalog.plan_of(project) == none) continue;
