@@ -1,3 +1,4 @@
+import os
 import signal
 from concurrent.futures import ThreadPoolExecutor, as_completed
 
@@ -144,6 +145,7 @@ def test_a_directory_that_is_down_costs_no_attempts(site, ldap):
 def test_a_directory_that_hangs_holds_up_nothing_else(site, ldap, certificates, url):
     server = site(settings(ldap, getattr(ldap, url), ca_file=certificates.ca))
     ldap.process.send_signal(signal.SIGSTOP)
+    os.waitpid(ldap.process.pid, os.WUNTRACED)  # until then, some of its threads may still answer
     with ThreadPoolExecutor(40) as pool:
         try:
             tries = [pool.submit(sign_in, server, f"user{n}") for n in range(40)]

@@ -97,9 +97,9 @@ def test_a_linked_accounts_conda_environments_are_kernels(account, serve):
     server.ok("user", "set", "ada", "--unix-account", "student")
     _, browser = launch(server)
 
-    # Made while the workspace runs.
+    # Made while the workspace runs, of packages that JupyterLab brought: there is no network here.
     prefix = home / "miniforge3/envs/vision"
-    source = ["--override-channels", "--channel", "conda-forge"]
+    source = ["--offline", "--override-channels", "--channel", "conda-forge"]
     subprocess.run(["micromamba", "create", "-qy", "-p", prefix, *source, "ipykernel"], check=True)
     (prefix / "etc/conda/activate.d").mkdir(parents=True, exist_ok=True)
     (prefix / "etc/conda/activate.d/data.sh").write_text("export DATA=imagenet\n")
