@@ -92,8 +92,14 @@ def test_released_records_of_scratch_and_of_a_directory_open_whole(name, tmp_pat
     release = WITH_PEERS[name]
     server = releases.restore(release, Server(tmp_path, "--simulated-gpus", "4"))
     try:
+        answers = releases.answers_of(server, release["answers"])
+        if inbox := answers.get("notifications"):
+            # Once another term has begun, the server tells of its review as it starts.
+            for review in [one for one in inbox["notifications"] if one["kind"] == "review"]:
+                inbox["notifications"].remove(review)
+                inbox["unread"] -= 1
         # That only tells how the server was started.
-        assert set(losses(release["answers"], releases.answers_of(server, release["answers"]))) <= {"/scratch/enabled"}
+        assert set(losses(release["answers"], answers)) <= {"/scratch/enabled"}
         assert server.json("check", *server.storage)["faults"] == []
     finally:
         server.close()

@@ -1,6 +1,7 @@
 """Who sees whose usage, and its other forms. tests/api has the sums."""
 
 import csv
+import datetime
 import json
 import re
 import socket
@@ -8,7 +9,16 @@ import subprocess
 import urllib.parse
 import urllib.request
 
+import pytest
 from harness import REPOSITORY, eventually
+
+
+@pytest.fixture
+def server(server):
+    """In a term that began last month, since usage and allowances begin afresh with each."""
+    last_month = datetime.date.today().replace(day=1) - datetime.timedelta(days=1)
+    server.apply(f"term: {{starts: [{last_month:%m}-01]}}")
+    return server
 
 
 def test_each_sees_the_usage_that_is_theirs_to_see(server, person):

@@ -93,7 +93,8 @@ def test_a_claim_costs_nothing_while_pending_and_counts_once_under_two_replicas(
     push(campus, web())
     assert claim(campus)["state"] == "pending" and use(campus)["gpus"] == 0
     assert not campus.objects("resourceclaims")
-    used = lambda: campus.json("usage", "--project", "pa")["total"]["gpu_hours"]  # noqa: E731
+    ever = ["--from", "2020-01-01"]  # the default is the term, which may end meanwhile
+    used = lambda: campus.json("usage", "--project", "pa", *ever)["total"]["gpu_hours"]  # noqa: E731
     before = used()
     time.sleep(2)
     assert used() == before
