@@ -214,7 +214,9 @@ def test_the_answer_to_a_submission_says_why_if_asked(labs):
     def submit(query, **more):
         return labs.request("POST", "/api/v1/workloads" + query, {"project": "pa", "gpus": 8, "command": ["sleep", "600"]} | more).json
 
-    assert "why" not in submit("")
+    first = submit("")
+    assert "why" not in first
+    labs.reaches(first["id"], "running")  # its state is in the reason of what depends on it
     for more, outlook in ({}, "waits"), ({"dependency": "afterok:1"}, "waits"), ({"tier": "spot"}, "ended"), ({"gpus": 0}, "runs"):
         made = submit("?why=true", **more)
         later = labs.json("why", made["id"])

@@ -94,6 +94,8 @@ def test_wait_and_follow_sit_out_a_restart(server):
     job = server.running(command=("sh", "-c", f"echo one; {gate.shell}; echo two; exit 3"))
     waiter, follower = server.spawn("wait", job), server.spawn("logs", "--follow", job)
     assert follower.stdout.readline() == "one\n"
+    # It sits out only a server that it has heard from, and sleeps only after that.
+    eventually(lambda: "nanosleep" in Path(f"/proc/{waiter.pid}/wchan").read_text(), "`wait` to be answered")
     assert server.json("show", job)["state"] == "running" and waiter.poll() is None
     server.stop(signal.SIGKILL)
     server.start()

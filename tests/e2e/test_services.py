@@ -10,7 +10,7 @@ from contextlib import contextmanager
 
 import pytest
 from apps import ECHO, PAGE, Visitor, service_with
-from harness import eventually
+from harness import Gate, eventually
 
 
 def create(server, *options, name="chat", command=ECHO):
@@ -18,8 +18,8 @@ def create(server, *options, name="chat", command=ECHO):
     return json.loads(made)
 
 
-def serving(server, *options, replicas=1):
-    service = create(server, "--replicas", replicas, *options)
+def serving(server, *options, replicas=1, **command):
+    service = create(server, "--replicas", replicas, *options, **command)
     return service_with(server, service["id"], replicas), Visitor(service["url"], server.token)
 
 
@@ -137,9 +137,12 @@ def test_a_replica_gets_requests_only_while_its_check_passes(server):
 
 
 def test_a_replica_that_exits_or_never_listens_is_explained(server):
-    service, client = serving(server)
+    gate = Gate()  # how a run ended is shown only until the next is ready
+    script = f'[ $TENURE_ATTEMPT = 1 ] || {gate.shell}; exec "$@"'
+    service, client = serving(server, command=("sh", "-c", script, "sh", *ECHO))
     assert client.post("/exit").status == 503
     eventually(lambda: "It exited with code 3." in server.ok("service", "show", "chat"))
+    gate.open()
     again = service_with(server, service["id"], 1)["replicas"]
     assert [(one["workload"], one["restarts"]) for one in again] == [(replicas_of(service)[0], 1)]
 

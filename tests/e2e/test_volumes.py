@@ -142,7 +142,9 @@ def test_folders_of_any_depth_are_measured_and_removed(team):
     volume = team.vera.volume("data", project="detect")
     dig = "import os\nfor _ in range(3000): os.mkdir('d'); os.chdir('d')\nopen('f', 'w').write('x' * 2**25)"
     team.vic.output("detect", f'cd /volumes/data; python3 -c "{dig}"')
-    assert team.vic.request("POST", f"/volumes/{volume}/measure").json["used"] >= 32 * MI
+    assert team.vic.request("POST", f"/volumes/{volume}/measure").status == 200
+    # A measurement that takes over three seconds is finished in the background.
+    eventually(lambda: team.vic.request("GET", f"/volumes/{volume}").json["used"] >= 32 * MI, "its size")
     team.vic.ok("file", "rm", "-r", "data:d")
     assert team.vic.names(volume) == []
 

@@ -31,6 +31,11 @@ def test_whole_cards_and_an_elastic_share(campus):
     campus.until_logged(quarter, "25 20480m none\n")
 
 
+def test_tasks_that_ask_for_a_card_each_are_told_its_place_in_the_pod(campus):
+    script = "srun -l -n2 --gpus-per-task=1 sh -c 'echo $CUDA_VISIBLE_DEVICES' | sort"
+    assert campus.output(script, "--gpus", 2) == "0: 0\n1: 1\n"
+
+
 def test_two_workers_under_a_linked_account_reach_each_other(campus):
     notes = campus.cluster.shared / "data/notes"
     notes.write_text("for readers\n")
@@ -74,7 +79,11 @@ def test_a_script_reaches_its_workers_with_srun(campus):
 
 
 def test_when_one_worker_fails_the_others_are_stopped(campus):
-    job = campus.sh('[ $RANK = 1 ] && exit 3; trap "echo told; exit" TERM; sleep 600 & wait', "--workers", 2)
+    # Each pod begins when its kubelet gets round to it, so one fails only once the other has its trap.
+    script = """
+        if [ $RANK = 1 ]; then until echo | nc $MASTER_ADDR $MASTER_PORT 2>/dev/null; do sleep 0.1; done; exit 3; fi
+        trap "echo told; exit" TERM; nc -l -p $MASTER_PORT >/dev/null & sleep 600 & wait"""
+    job = campus.sh(script, "--workers", 2)
     assert campus.run("wait", job).returncode == 3
     assert campus.ok("logs", job) == "[0] told\n"
 

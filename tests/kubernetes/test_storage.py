@@ -24,7 +24,8 @@ def test_a_file_outlives_its_pod_and_reaches_the_groups_other_project(campus):
     assert campus.output("ls /volumes/sets 2>/dev/null || echo none", project="pb") == "none\n"
     campus.ok("cp", "a/sets:copy.bin", campus.folder / "back.bin")
     assert (campus.folder / "back.bin").read_bytes() == upload.read_bytes()
-    assert campus.json("volume", "show", "a/sets")["used"] >= 6_000_000
+    # A measurement that takes over three seconds is finished in the background.
+    eventually(lambda: campus.json("volume", "show", "a/sets")["used"] >= 6_000_000, "its size")
 
     claims = claims_of(campus, volume)
     assert {one["metadata"]["namespace"] for one in claims} == {"campus", "campus-pa", "campus-thesis"}
