@@ -15,6 +15,7 @@ def private_folder(server, job):
 
 
 def test_a_checkpoint_outlives_an_eviction(labs):
+    labs.apply("pools: [{name: default, grace: 30s}]")  # the usual may be over in a second
     gate = Gate()
     script = f"""
         cd $TENURE_CHECKPOINT

@@ -51,6 +51,7 @@ def fill_with_b(labs, newest):
 
 
 def test_a_job_that_saves_its_work_on_notice_and_exits_0_runs_again(labs):
+    labs.apply("pools: [{name: default, grace: 30s}]")  # the usual may be over in a second
     victim = fill_with_b(labs, "trap 'echo saved; exit 0' TERM; echo ready; sleep 600 & wait")
     claimant = labs.submit("--project", "pa", "--gpus", 4, command=["true"])
     labs.reaches(claimant, "succeeded")
@@ -63,6 +64,7 @@ def test_a_job_that_saves_its_work_on_notice_and_exits_0_runs_again(labs):
 
 
 def test_a_job_that_ignores_notice_is_killed_even_across_a_restart(labs):
+    labs.apply("pools: [{name: default, grace: 5s}]")  # the usual may be over in a second
     victim = fill_with_b(labs, "trap '' TERM; echo ready; sleep 600")
     claimant = labs.submit("--project", "pa", "--gpus", 4)
     assert labs.show(victim)["state"] == "stopping"

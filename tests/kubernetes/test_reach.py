@@ -56,16 +56,16 @@ def test_another_group_is_blocked_until_a_rule_lets_it_in(campus):
     address = [campus.reaches(job, "running")["address"] for job in jobs][0]
     _, same_group, other_group = jobs
 
-    def fetched_by(job):
+    def fetched_by(job, patience=1):
         campus.cluster.settle_network()
-        return campus.run("exec", job, "--", "timeout", 1, "wget", "-qO-", f"http://{address}:8000").stdout
+        return campus.run("exec", job, "--", "timeout", patience, "wget", "-qO-", f"http://{address}:8000").stdout
 
     assert eventually(lambda: fetched_by(same_group)) == "ours\n"
     assert fetched_by(other_group) == ""
     wrong = campus.json("network", "allow", "--from", "b", "--to", "a", "--port", 8001)
     assert fetched_by(other_group) == ""
     right = campus.json("network", "allow", "--from", "b", "--to", "a", "--port", 8000)
-    assert fetched_by(other_group) == "ours\n"
+    assert fetched_by(other_group, patience=30) == "ours\n"
     for rule in wrong, right:
         campus.ok("network", "remove", rule["id"])
     assert fetched_by(other_group) == ""
