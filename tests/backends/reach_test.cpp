@@ -3,67 +3,10 @@
 #include <random>
 
 #include "backends/frames.hpp"
-#include "backends/local/inside/step.hpp"
 #include "backends/local/network/addresses.hpp"
-#include "base/text.hpp"
 
 namespace tenure::backends {
 namespace {
-
-using testing::ElementsAre;
-using testing::HasSubstr;
-
-Result<Step> step_of(std::string_view line, const Variables& callers = {}) {
-  const auto pieces = split(line, ' ');
-  const std::vector<std::string> words(pieces.begin(), pieces.end());
-  return plan_step(words, {"a", "b", "c"}, callers, [](int /*rank*/) { return true; });
-}
-
-// The tasks' workers, as "aab", or else the error.
-std::string places_of(std::string_view line, const Variables& callers = {}) {
-  const Result<Step> step = step_of(line, callers);
-  if (!step) return step.error().message;
-  std::string places;
-  for (const Task& task : step->tasks) places += task.variables.at("SLURMD_NODENAME");
-  return places;
-}
-
-TEST(Srun, SpreadsTasksInBlocksWhateverTheSpelling) {
-  const std::map<std::string, std::string> cases = {
-      {"x", "abc"},
-      {"-n 4 x", "aabc"},
-      {"-ln2 x", "ab"},
-      {"--ntasks=1 x", "a"},
-      {"--ntasks-per-node 2 -N2 x", "aabb"},
-      {"--tasks-per-node=2 -x a,b x", "cc"},
-      {"--nodes=1 --ntasks=1 -w b x", "b"},
-      {"-r 1 -N 1-2 x", "bc"},
-  };
-  for (const auto& [line, places] : cases) EXPECT_EQ(places_of(line), places) << line;
-}
-
-TEST(Srun, TakesItsDefaultsFromTheScript) {
-  const Variables script = {{"SLURM_NTASKS", "6"}, {"SLURM_NTASKS_PER_NODE", "2"}};
-  EXPECT_EQ(places_of("x", script), "aabbcc");
-  EXPECT_EQ(places_of("-N1 x", script), "aa");
-  EXPECT_EQ(places_of("--ntasks-per-node=1 x", script), "abc");
-  EXPECT_EQ(places_of("-n1 x", script), "a");
-}
-
-TEST(Srun, LeavesTheCommandsOwnOptionsAndNamesThoseThatItIgnores) {
-  const Step step = step_of("-u --gres gpu:1 -c4 --exclusive python -n 3 -- y").value();
-  EXPECT_THAT(step.command, ElementsAre("python", "-n", "3", "--", "y"));
-  EXPECT_THAT(step.ignored, ElementsAre("--cpus-per-task", "--exclusive", "--gres"));
-}
-
-TEST(Srun, RefusesWhatTheJobCannotDo) {
-  const std::map<std::string, std::string> cases = {
-      {"-n", "--ntasks needs a value"}, {"-n 2", "name a command"}, {"-n 0 x", "from 1 to 4096"},
-      {"-n many x", "'many'"},          {"-N 4 x", "from 1 to 3"},  {"-w d x", "workers are a,b,c"},
-      {"-x a,b,c x", "only 0 of"},      {"-z x", "no option -z"},
-  };
-  for (const auto& [line, cause] : cases) EXPECT_THAT(places_of(line), HasSubstr(cause)) << line;
-}
 
 TEST(Frames, ComeOutWholeHoweverTheStreamIsCut) {
   std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): a failure must repeat

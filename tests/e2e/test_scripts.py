@@ -155,10 +155,10 @@ else:
 def test_a_script_of_two_nodes_runs_once_and_its_tasks_meet(linked):
     (linked.folder / "meet.py").write_text(MEET)
     output(linked, DISTRIBUTED)
-    first, second = (",".join(map(str, seat["gpus"])) for seat in linked.show(1)["placement"])
+    first, second = (seat["gpus"] for seat in linked.show(1)["placement"])
     once, ignored, met = (linked.folder / "job.sh_1.out").read_text().splitlines()
     assert once == "once, on tenure-1-0" and "ignoring --cpu-bind" in ignored
-    assert met == f"1 0 1 {first}; 2 1 0 {second}; 3 1 1 {second}"
+    assert met == f"1 0 1 {first[1]}; 2 1 0 {second[0]}; 3 1 1 {second[1]}"
 
 
 def test_what_an_unlinked_users_script_leaves_beside_itself_can_be_fetched(server, tmp_path):

@@ -57,6 +57,19 @@ def test_steps_side_by_side_take_a_worker_each(server, job):
     assert shell(server, job, script).stdout.split() == [f"tenure-{job}-0", f"tenure-{job}-1"]
 
 
+def test_a_step_waits_for_a_card_until_the_step_that_has_it_is_killed(server, job):
+    script = """cd /tenure/work
+        for i in 1 2; do
+          srun -n1 -G1 sh -c "hostname >has$i; exec sleep 600" & holder=$!
+          until [ -s has$i ]; do sleep 0.05; done
+        done
+        srun -n1 -G1 hostname >third 2>said & third=$!
+        until [ -s said ]; do sleep 0.05; done
+        cat has1 has2 third said; kill -9 $holder; wait $third; cat third; kill %1; wait"""
+    first, second, said, third = shell(server, job, script).stdout.splitlines()
+    assert first != second == third and "waiting for GPUs" in said
+
+
 def test_tasks_get_exported_functions_and_variables(server, job):
     script = "greet() { echo hello $SEED; }; export -f greet; srun -n1 --export=ALL,SEED=3 bash -c greet"
     done = shell(server, job, script)

@@ -26,8 +26,9 @@ struct ScriptSettings {
   std::string output;
   std::string error;
   bool append = false;
+  std::optional<std::string> gpu_bind;  // for `srun` to read
 };
-BOOST_DESCRIBE_STRUCT(ScriptSettings, (), (tasks, folder, input, output, error, append))
+BOOST_DESCRIBE_STRUCT(ScriptSettings, (), (tasks, folder, input, output, error, append, gpu_bind))
 
 struct ScriptReading {
   ScriptSettings settings;

@@ -39,6 +39,7 @@ class Reader : public Asking {
         {"dependency", &Reader::dependency},
         {"error", &Reader::path<&ScriptSettings::error>},
         {"export", &Reader::exports},
+        {"gpu-bind", &Reader::gpu_bind},
         {"gpus", &Reader::gpus<Per::job>},
         {"gpus-per-node", &Reader::gpus<Per::node>},
         {"gpus-per-task", &Reader::gpus<Per::task>},
@@ -185,6 +186,11 @@ class Reader : public Asking {
       if (std::exchange(has_gpus, true)) return take_gpus(at_.value, Per::node);
       TRY(take_gpus(colon == std::string_view::npos ? "1" : entry.substr(colon + 1), Per::node));
     }
+    return {};
+  }
+
+  Result<> gpu_bind() {
+    settings.gpu_bind = at_.value;
     return {};
   }
 

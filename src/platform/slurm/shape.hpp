@@ -30,8 +30,11 @@ struct Shape {
 struct Tasks {
   std::optional<int> in_all;  // only if the script speaks of tasks
   std::optional<int> per_node;
+  // Only if the script asks for it, since `srun` then shows each task its own cards alone.
+  std::optional<int> gpus_each;
+  std::optional<int> per_gpu;
 };
-BOOST_DESCRIBE_STRUCT(Tasks, (), (in_all, per_node))
+BOOST_DESCRIBE_STRUCT(Tasks, (), (in_all, per_node, gpus_each, per_gpu))
 
 // Fills in what `size` leaves out. A node is a worker. An error names its line.
 Result<Tasks> apply_shape(const Shape& shape, Size& size);

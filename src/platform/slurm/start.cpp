@@ -67,7 +67,8 @@ void set_size_variables(const scheduler::Request& request, const Tasks& tasks, c
   set({"SLURM_MEM_PER_NODE"}, request.memory.value >> 20);
   set({"SLURM_MEM_PER_CPU"}, (request.memory.value >> 20) / std::max<std::int64_t>(cpus, 1));
   if (gpus == 0) return;
-  if (gpus % tasks_a_node == 0) set({"SLURM_GPUS_PER_TASK"}, gpus / tasks_a_node);
+  if (tasks.gpus_each) set({"SLURM_GPUS_PER_TASK"}, *tasks.gpus_each);
+  if (tasks.per_gpu) set({"SLURM_NTASKS_PER_GPU"}, *tasks.per_gpu);
   set({"SLURM_CPUS_PER_GPU"}, std::max<std::int64_t>(cpus / gpus, 1));
   set({"SLURM_GPUS_ON_NODE", "SLURM_GPUS_PER_NODE"}, gpus);
   set({"SLURM_GPUS"}, gpus * nodes);
@@ -127,6 +128,7 @@ Result<> prepare_batch_launch(const Transaction& transaction, const scheduler::W
     set({"SLURM_JOB_END_TIME"}, end.time_since_epoch().count());
   }
   if (request.gpus) set({"SLURM_JOB_GPUS"}, fmt::format("{}", fmt::join(first.cards, ",")));
+  if (request.gpus && settings.gpu_bind) set({"SLURM_GPU_BIND"}, *settings.gpu_bind);
   if (restarts > 0) set({"SLURM_RESTART_COUNT"}, restarts);
   set_size_variables(request, settings.tasks, set);
 

@@ -1,7 +1,6 @@
 #include "platform/slurm/values.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <ranges>
 
 #include "base/quantity.hpp"
@@ -35,14 +34,6 @@ bool stands_for(const std::string& type, const std::string& model) {
 }
 
 }  // namespace
-
-Result<int> parse_count(std::string_view text, int least, int most) {
-  int count = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), count);
-  if (error == std::errc{} && end == text.end() && count >= least && count <= most) return count;
-  return fail(Fault::invalid, "{} is not a whole number from {} to {}", in_quotes(text), least,
-              most);
-}
 
 Result<Duration> parse_slurm_time(std::string_view text) {
   const std::string word = lower_case(text);
@@ -79,22 +70,6 @@ Result<Bytes> parse_slurm_size(std::string_view text) {
                 in_quotes(text));
   }
   return parse_bytes(fmt::format("{}{}i", text.substr(0, digits), "KMGT"[power]));
-}
-
-Result<TypedCount> parse_typed_count(std::string_view text) {
-  if (text.contains(',')) {
-    return fail(Fault::invalid, "{} asks for several kinds of GPU, and a job's are all alike",
-                in_quotes(text));
-  }
-  const std::size_t colon = text.rfind(':');
-  if (colon != std::string_view::npos) {
-    return TypedCount{std::string(text.substr(0, colon)),
-                      TRY(parse_count(text.substr(colon + 1), 0))};
-  }
-  // A type has a figure in it, as every model has, so `two` is a wrong count.
-  const bool is_type = text.find_first_of("0123456789") != std::string_view::npos &&
-                       text.find_first_not_of("0123456789.-") != std::string_view::npos;
-  return is_type ? TypedCount{std::string(text)} : TypedCount{"", TRY(parse_count(text, 0))};
 }
 
 std::vector<std::string> models_of_type(std::string_view type,

@@ -7,27 +7,17 @@
 #include <vector>
 
 #include "base/amounts.hpp"
+#include "base/counts.hpp"
 #include "base/result.hpp"
 #include "base/time.hpp"
 
 namespace tenure::platform {
-
-// Plain digits, for a number from `least` to `most`.
-Result<int> parse_count(std::string_view text, int least = 1, int most = 1'000'000);
 
 // M, M:S, H:M:S, D-H, D-H:M or D-H:M:S. Zero, also spelled UNLIMITED, is no limit.
 Result<Duration> parse_slurm_time(std::string_view text);
 
 // Mebibytes, unless K, M, G or T follows, with or without B.
 Result<Bytes> parse_slurm_size(std::string_view text);
-
-struct TypedCount {
-  std::string type;  // any when empty
-  int count = 1;
-};
-
-// `2`, `a100:2` or `a100`.
-Result<TypedCount> parse_typed_count(std::string_view text);
 
 // Those of `models` that a GPU type such as `a100`, `tesla_v100` or `1g.10gb` stands for.
 std::vector<std::string> models_of_type(std::string_view type,

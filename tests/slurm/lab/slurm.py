@@ -28,7 +28,8 @@ SchedulerParameters=sched_interval=1,bf_interval=1,batch_sched_delay=0,sched_min
 KillWait=2
 ReturnToService=2
 DebugFlags=BurstBuffer
-NodeName=n[1-2] CPUs=8 RealMemory=1000
+GresTypes=gpu
+NodeName=n[1-2] CPUs=8 RealMemory=1000 Gres=gpu:4
 PartitionName=main Nodes=n[1-2] Default=YES MaxTime=60 State=UP
 """
 
@@ -40,6 +41,8 @@ class Slurm:
         sh(f"mkdir -p {CONFIG} {TOP}/munge {TOP}/slurm; chown slurm {TOP}/slurm; mungekey -k {TOP}/munge/key")
         _, for_slurm, for_plugin, _ = re.split(r"(?m)(?:^#.*\n)+", server.ok("slurm", "config", "--write", CONFIG))
         (CONFIG / "slurm.conf").write_text(OWN_SETTINGS + for_slurm)
+        # Slurm takes any device for a card.
+        (CONFIG / "gres.conf").write_text("Name=gpu File=/dev/null,/dev/zero,/dev/full,/dev/random Flags=nvidia_gpu_env\n")
         (CONFIG / "burst_buffer.conf").write_text(for_plugin)
         (CONFIG / "tenure.token").write_text(server.ok("token", "create", "hooks", "--user", "slurm"))
         sh(f"chown slurm {CONFIG}/tenure.token; chmod 600 {CONFIG}/tenure.token")

@@ -13,6 +13,7 @@
 #include "backends/frames.hpp"
 #include "backends/local/inside/command.hpp"
 #include "backends/local/inside/visit.hpp"
+#include "base/text.hpp"
 
 namespace tenure::backends {
 namespace {
@@ -26,6 +27,22 @@ constexpr std::array of_the_worker = {
     "SLURM_NODEID=",          "SLURMD_NODENAME=", "CUDA_DEVICE_SM_LIMIT", "CUDA_DEVICE_MEMORY_",
     "NVIDIA_VISIBLE_DEVICES="};
 
+// In a pod the variable is not set, and CUDA counts the pod's cards from 0.
+std::string visible_cards(const std::vector<int>& cards, const Command& worker) {
+  constexpr std::string_view variable = "CUDA_VISIBLE_DEVICES=";
+  std::vector<std::string_view> all;
+  for (const std::string_view entry : worker.environment) {
+    if (entry.starts_with(variable)) all = split(entry.substr(variable.size()), ',');
+  }
+  std::vector<std::string> names;
+  names.reserve(cards.size());
+  for (const int card : cards) {
+    const bool is_named = card >= 0 && card < std::ssize(all);
+    names.push_back(is_named ? std::string(all[card]) : std::to_string(card));
+  }
+  return fmt::format("{}{}", variable, fmt::join(names, ","));
+}
+
 std::vector<std::string> environment_for(const Visit& visit, const Command& worker) {
   std::vector<std::string> first = worker.environment;
   std::vector<std::string> last = visit.execution.environment;
@@ -36,6 +53,7 @@ std::vector<std::string> environment_for(const Visit& visit, const Command& work
     std::swap(first, last);
   }
   first.insert(first.end(), last.begin(), last.end());
+  if (visit.cards) first.push_back(visible_cards(*visit.cards, worker));
   return first;
 }
 

@@ -1,9 +1,7 @@
 #include "backends/local/inside/srun.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
 #include <poll.h>
-#include <sys/file.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
@@ -11,7 +9,7 @@
 #include <csignal>
 
 #include "backends/frames.hpp"
-#include "backends/local/inside/step.hpp"
+#include "backends/local/inside/seating.hpp"
 #include "backends/local/inside/visit.hpp"
 #include "base/text.hpp"
 
@@ -39,7 +37,9 @@ class Tasks {
     std::error_code gone;
     const fs::path folder = fs::current_path(gone) / step_.folder;
     for (const Task& task : step_.tasks) {
-      Visit visit{.execution = {.command = step_.command, .folder = folder}, .is_task = true};
+      Visit visit{.execution = {.command = step_.command, .folder = folder},
+                  .is_task = true,
+                  .cards = task.cards};
       for (const auto& [name, value] : task.variables) {
         visit.execution.environment.push_back(name + "=" + value);
       }
@@ -144,18 +144,19 @@ class Tasks {
 
 Result<int> run_step(const std::vector<std::string>& words) {
   const auto names = split(words.front(), ',');
-  std::vector<Fd> claims;  // locks, which last as long as the step
-  const auto claim = [&](int rank) {
-    Result<Fd> file = open_file(fmt::format("{}/step-{}", inner_folder, rank), O_RDONLY | O_CREAT);
-    if (!file || flock(**file, LOCK_EX | LOCK_NB) != 0) return false;
-    claims.push_back(*std::move(file));
-    return true;
+  const Variables callers = own_variables();
+  const Seating::Plan plan = [&](const IsTaken& is_taken) {
+    return plan_step(std::span(words).subspan(1), {names.begin(), names.end()}, callers, is_taken);
   };
-  const Step step = TRY(
-      plan_step(std::span(words).subspan(1), {names.begin(), names.end()}, own_variables(), claim));
+  const Seating seating = TRY(Seating::open(fs::path(inner_folder) / "steps"));
+  Step step = TRY(seating.try_to_seat(plan));
   if (!step.ignored.empty()) {
-    fmt::print(stderr, "srun: ignoring {}. Tasks share all that their worker has, and its log.\n",
+    fmt::print(stderr, "srun: ignoring {}. Tasks share their worker's CPUs, memory and log.\n",
                fmt::join(step.ignored, ", "));
+  }
+  if (step.tasks.empty()) {
+    fmt::print(stderr, "srun: waiting for GPUs that other steps have. --overlap shares them.\n");
+    step = TRY(seating.wait_to_seat(plan));
   }
   Tasks tasks(step);
   TRY(tasks.start());

@@ -3,135 +3,81 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
+#include <numeric>
 
 #include "base/contains.hpp"
-#include "base/json.hpp"
 #include "base/text.hpp"
 
 namespace tenure::backends {
 namespace {
 
-constexpr int most_tasks = 4096;
-
-// Slurm's short options, by their long names. The first list takes a value, and the second none.
-constexpr std::string_view with_value =
-    "Aaccount Bextra-node-info Cconstraint ccpus-per-task Dchdir ddependency eerror Ggpus iinput "
-    "Jjob-name Llicenses Mclusters mdistribution Nnodes nntasks ooutput ppartition qqos rrelative "
-    "Score-spec Tthreads ttime Wwait wnodelist xexclude";
-constexpr std::string_view without_value =
-    "Epreserve-env Hhold Iimmediate Kkill-on-bad-exit kno-kill llabel Oovercommit Qquiet "
-    "soversubscribe uunbuffered vverbose Xdisable-status Zno-allocate";
-// Long options that may have their value in the next word.
-constexpr std::string_view long_with_value =
-    "accel-bind acctg-freq comment container cores-per-socket mail-type mail-user mincpus nice "
-    "sockets-per-node switches time-min tmp wckey cpu-bind cpu_bind cpu-freq cpus-per-gpu epilog "
-    "export gpu-bind gpus-per-node "
-    "gpus-per-socket gpus-per-task gres gres-flags hint jobid mem mem-bind mem-per-cpu mem-per-gpu "
-    "mpi network ntasks-per-core ntasks-per-gpu ntasks-per-node ntasks-per-socket open-mode prolog "
-    "reservation signal task-epilog task-prolog tasks-per-node threads-per-core";
-// What these ask for is always so.
-constexpr std::string_view always_so = "unbuffered preserve-env overlap oversubscribe quiet";
-
-bool is_among(std::string_view names, std::string_view name) {
-  return std::ranges::count(split(names, ' '), name) != 0;
-}
-
-std::string long_name(std::string_view list, char letter) {
-  for (const std::string_view entry : split(list, ' ')) {
-    if (entry.front() == letter) return std::string(entry.substr(1));
-  }
-  return "";
-}
-
-bool takes_value(std::string_view name) {
-  return is_among(long_with_value, name) ||
-         std::ranges::any_of(split(with_value, ' '),
-                             [&](auto one) { return one.substr(1) == name; });
-}
-
-// Takes the options off the front of `words`, and gives them by their long names.
-Result<Variables> take_options(std::span<const std::string>& words) {
-  Variables options;
-  const auto next = [&] { return std::exchange(words, words.subspan(1)).front(); };
-  const auto add = [&](const std::string& name, std::string value) -> Result<> {
-    if (value.empty() && takes_value(name)) {
-      if (words.empty()) return fail(Fault::invalid, "--{} needs a value", name);
-      value = next();
-    }
-    options[name == "tasks-per-node" ? "ntasks-per-node" : name] = std::move(value);
-    return {};
-  };
-  while (!words.empty() && words.front().starts_with('-')) {
-    const std::string word = next();
-    if (word == "--") break;
-    if (word.starts_with("--")) {
-      const std::size_t equals = std::min(word.find('='), word.size());
-      TRY(add(word.substr(2, equals - 2), word.substr(std::min(equals + 1, word.size()))));
-      continue;
-    }
-    for (std::size_t at = 1; at < word.size(); ++at) {
-      const std::string name = long_name(with_value, word[at]) + long_name(without_value, word[at]);
-      if (name.empty()) return fail(Fault::invalid, "there is no option -{}", word[at]);
-      const bool has_value = takes_value(name) || word[at] == 'K';
-      TRY(add(name, has_value ? word.substr(at + 1) : ""));
-      if (has_value) break;
-    }
-  }
-  return options;
-}
+// A step's part of one worker.
+struct Part {
+  int rank = 0;
+  int tasks = 0;
+  std::optional<int> cards_needed;
+  Cards cards;
+};
 
 class Planner {
  public:
-  Planner(Variables options, const std::vector<std::string>& workers, Variables callers)
-      : options_(std::move(options)), workers_(workers), callers_(std::move(callers)) {}
+  Planner(StepOptions options, const std::vector<std::string>& workers, Variables callers,
+          const IsTaken& is_taken)
+      : options_(std::move(options)),
+        workers_(workers),
+        callers_(std::move(callers)),
+        is_taken_(is_taken) {}
 
-  Result<Step> plan(const Claim& claim) {
-    Step step{.folder = take("chdir").value_or(""), .label = take("label").has_value()};
-    step.kill_on_bad_exit = take("kill-on-bad-exit").value_or("0") != "0";
-    const bool whole_job = !options_.contains("nodes") && !options_.contains("nodelist");
-    const bool anywhere = !options_.contains("nodelist") && !options_.contains("relative");
+  Result<Step> plan() {
+    Step step{.folder = options_.take("chdir").value_or(""),
+              .label = options_.take("label").has_value()};
+    step.kill_on_bad_exit = options_.take("kill-on-bad-exit").value_or("0") != "0";
+    sharing_ = TRY(CardSharing::read(options_, callers_));
+    const bool whole_job = !options_.has("nodes") && !options_.has("nodelist");
+    const bool anywhere = !options_.has("nodelist") && !options_.has("relative");
     const std::vector<int> excluded = TRY(ranks_named("exclude"));
-    std::vector<int> ranks = TRY(choose_workers(excluded));
+    const std::vector<int> ranks = TRY(choose_workers(excluded));
     const int count = TRY(count_tasks(static_cast<int>(ranks.size()), whole_job));
-    ranks.resize(std::min<std::size_t>(ranks.size(), count));
-    if (anywhere) ranks = freest(ranks.size(), excluded, claim);
-    export_variables();
-    step.tasks = spread(count, ranks);
-    for (const auto& [name, value] : options_) {
-      if (!is_among(always_so, name)) step.ignored.push_back("--" + name);
+    std::vector<Part> parts = TRY(divide(count, ranks));
+    if (parts.front().cards_needed) {
+      for (const char* as_it_is : {"exact", "exclusive"}) options_.take(as_it_is);
     }
+    export_variables();
+    step.ignored = options_.unheeded();
+    if (!settle(parts, anywhere ? all_but(excluded) : ranks, anywhere)) return step;
+    step.tasks = TRY(tasks_of(count, parts));
+    step.seats = seats_of(parts);
     return step;
   }
 
  private:
-  std::optional<std::string> take(const std::string& name) {
-    auto option = options_.extract(name);
-    return option ? std::optional(std::move(option.mapped())) : std::nullopt;
-  }
-
   // From the option, else from `variable`, else 0. A range, as in `--nodes 1-2`, gives its end.
   Result<int> number(const std::string& name, int least, int most, const char* variable = "") {
-    std::optional<std::string> text = take(name);
-    if (!text && callers_.contains(variable)) text = callers_.at(variable);
+    std::optional<std::string> text = options_.take(name);
+    if (!text) text = value_in(callers_, variable);
     if (!text) return 0;
-    const std::size_t dash = text->find('-', 1);
-    const auto value = parse_integer(dash == std::string::npos ? *text : text->substr(dash + 1));
-    if (value && *value >= least && *value <= most) return static_cast<int>(*value);
-    return fail(Fault::invalid, "--{} is {}, and in this job must be from {} to {}", name,
-                in_quotes(*text), least, most);
+    return number_for(name, text->substr(text->find('-', 1) + 1), least, most);
   }
 
   Result<std::vector<int>> ranks_named(const std::string& option) {
     std::vector<int> ranks;
-    const std::string names = take(option).value_or("");
+    const std::string names = options_.take(option).value_or("");
     for (const std::string_view name : split(names, ',')) {
       const auto found = std::ranges::find(workers_, name);
       if (found == workers_.end()) {
         return fail(Fault::invalid, "--{} names {}, and this job's workers are {}", option,
                     in_quotes(name), fmt::join(workers_, ","));
       }
-      ranks.push_back(static_cast<int>(found - workers_.begin()));
+      const int rank = static_cast<int>(found - workers_.begin());
+      if (!contains(ranks, rank)) ranks.push_back(rank);
+    }
+    return ranks;
+  }
+
+  [[nodiscard]] std::vector<int> all_but(const std::vector<int>& excluded) const {
+    std::vector<int> ranks;
+    for (int rank = 0; rank < std::ssize(workers_); ++rank) {
+      if (!contains(excluded, rank)) ranks.push_back(rank);
     }
     return ranks;
   }
@@ -142,8 +88,8 @@ class Planner {
     const int first = TRY(number("relative", 0, all - 1));
     const int wanted = TRY(number("nodes", 1, all));
     const int enough = wanted != 0 || !ranks.empty() ? wanted : all;
-    for (int rank = first; rank < all && std::ssize(ranks) < enough; ++rank) {
-      if (std::ranges::count(ranks, rank) + std::ranges::count(excluded, rank) != 0) continue;
+    for (const int rank : all_but(excluded)) {
+      if (rank < first || std::ssize(ranks) >= enough || contains(ranks, rank)) continue;
       ranks.push_back(rank);
     }
     if (std::ssize(ranks) < std::max(wanted, 1)) {
@@ -153,86 +99,140 @@ class Planner {
     return ranks;
   }
 
-  // So that steps which run side by side, as in a sweep, do not share one worker's cards.
-  [[nodiscard]] std::vector<int> freest(std::size_t count, const std::vector<int>& excluded,
-                                        const Claim& claim) const {
-    std::vector<int> ranks;
-    std::vector<int> taken;
-    for (int rank = 0; rank < std::ssize(workers_) && ranks.size() < count; ++rank) {
-      if (!contains(excluded, rank)) (claim(rank) ? ranks : taken).push_back(rank);
+  Result<int> count_tasks(int workers, bool whole_job) {
+    const int by_cards = sharing_.tasks_on_each(workers);
+    const bool says_each = options_.has("ntasks-per-node") || by_cards != 0;
+    const int each =
+        TRY(number("ntasks-per-node", 1, most_tasks, says_each ? "" : "SLURM_NTASKS_PER_NODE"));
+    const bool inherits = !says_each && (whole_job || each == 0);
+    const int asked = TRY(number("ntasks", 1, most_tasks, inherits ? "SLURM_NTASKS" : ""));
+    if (asked != 0) return asked;
+    return std::min(most_tasks, std::clamp(each != 0 ? each : by_cards, 1, most_tasks) * workers);
+  }
+
+  // Tasks go in blocks, on no more workers than there are tasks.
+  [[nodiscard]] Result<std::vector<Part>> divide(int count, const std::vector<int>& ranks) const {
+    const int workers = std::min(count, static_cast<int>(ranks.size()));
+    std::vector<Part> parts;
+    for (int place = 0; place < workers; ++place) {
+      const int tasks = share_of(count, place, workers);
+      const std::optional<int> needed = sharing_.needed(place, workers, tasks);
+      if (needed > sharing_.on_a_worker()) {
+        return fail(Fault::invalid, "this step needs {} GPUs on a worker, and each has {}", *needed,
+                    sharing_.on_a_worker());
+      }
+      parts.push_back({ranks[place], tasks, needed});
     }
-    ranks.insert(ranks.end(), taken.begin(), taken.end());
-    ranks.resize(count);
-    std::ranges::sort(ranks);
-    return ranks;
+    return parts;
+  }
+
+  // Gives each part a worker and its cards. False if other steps have too many of those.
+  bool settle(std::vector<Part>& parts, std::vector<int> ranks, bool anywhere) const {
+    if (!anywhere) {
+      ranks.resize(parts.size());
+    } else if (!parts.front().cards_needed) {
+      // So that steps which run side by side, as in a sweep, do not share one worker.
+      std::ranges::stable_partition(ranks, [&](int rank) { return !is_taken_({rank}); });
+      ranks.resize(parts.size());
+      std::ranges::sort(ranks);
+    }
+    auto next = parts.begin();
+    for (const int rank : ranks) {
+      Cards cards = cards_left_on(rank, next->cards_needed && !options_.has("overlap"));
+      if (next->cards_needed > std::ssize(cards)) continue;
+      if (next->cards_needed) cards.resize(*next->cards_needed);
+      next->rank = rank;
+      next->cards = std::move(cards);
+      if (++next == parts.end()) return true;
+    }
+    return false;
+  }
+
+  [[nodiscard]] Cards cards_left_on(int rank, bool only_free) const {
+    Cards cards(sharing_.on_a_worker());
+    std::iota(cards.begin(), cards.end(), 0);
+    if (only_free) std::erase_if(cards, [&](int card) { return is_taken_({rank, card}); });
+    return cards;
+  }
+
+  [[nodiscard]] std::vector<Seat> seats_of(const std::vector<Part>& parts) const {
+    std::vector<Seat> seats;
+    for (const Part& part : parts) {
+      seats.push_back({part.rank});
+      if (!part.cards_needed || options_.has("overlap")) continue;
+      for (const int card : part.cards) seats.push_back({part.rank, card});
+    }
+    return seats;
   }
 
   // Tasks always have the caller's variables, so a list without ALL counts as ignored.
   void export_variables() {
-    if (!options_.contains("export")) return;
-    const std::string list = options_.at("export");
+    const std::string list = options_.peek("export").value_or("");
     for (const std::string_view entry : split(list, ',')) {
       const std::size_t equals = entry.find('=');
-      if (entry == "ALL") options_.erase("export");
+      if (entry == "ALL") options_.take("export");
       if (equals == std::string_view::npos || equals == 0) continue;
       callers_[std::string(entry.substr(0, equals))] = entry.substr(equals + 1);
     }
   }
 
-  Result<int> count_tasks(int workers, bool whole_job) {
-    const bool says_each = options_.contains("ntasks-per-node");
-    const int each = TRY(number("ntasks-per-node", 1, most_tasks, "SLURM_NTASKS_PER_NODE"));
-    const bool inherits = !says_each && (whole_job || each == 0);
-    const int asked = TRY(number("ntasks", 1, most_tasks, inherits ? "SLURM_NTASKS" : ""));
-    return asked != 0 ? asked : std::min(most_tasks, std::max(each, 1) * workers);
-  }
-
-  // In blocks, with the first workers taking one more if the count does not divide.
-  std::vector<Task> spread(int count, const std::vector<int>& ranks) const {
-    const int nodes = static_cast<int>(ranks.size());
+  [[nodiscard]] Variables variables_of_step(int count, const std::vector<Part>& parts) const {
     std::vector<std::string> names;
-    names.reserve(nodes);
-    for (const int rank : ranks) names.push_back(workers_[rank]);
+    names.reserve(parts.size());
+    for (const Part& part : parts) names.push_back(workers_[part.rank]);
     Variables shared = callers_;
     shared["SLURM_NTASKS"] = shared["SLURM_NPROCS"] = shared["SLURM_STEP_NUM_TASKS"] =
         std::to_string(count);
-    shared["SLURM_STEP_NUM_NODES"] = std::to_string(nodes);
+    shared["SLURM_STEP_NUM_NODES"] = std::to_string(parts.size());
     shared["SLURM_STEP_NODELIST"] = fmt::to_string(fmt::join(names, ","));
     // The script's own value stays, and the workers' count gives way to that of the tasks.
     if (const auto size = shared.find("WORLD_SIZE");
         size != shared.end() && size->second == std::to_string(workers_.size())) {
       size->second = std::to_string(count);
     }
+    return shared;
+  }
 
+  [[nodiscard]] Result<std::vector<Task>> tasks_of(int count,
+                                                   const std::vector<Part>& parts) const {
+    const Variables shared = variables_of_step(count, parts);
     std::vector<Task> tasks;
-    for (int node = 0; node < nodes; ++node) {
-      for (int local = 0; local < count / nodes + (node < count % nodes ? 1 : 0); ++local) {
+    for (const Part& part : parts) {
+      for (int local = 0; local < part.tasks; ++local) {
+        const Cards cards = TRY(sharing_.seen_by(local, part.cards));
         Variables own = shared;
         own["SLURM_PROCID"] = std::to_string(tasks.size());
         own["SLURM_LOCALID"] = std::to_string(local);
-        own["SLURM_NODEID"] = std::to_string(ranks[node]);
-        own["SLURMD_NODENAME"] = names[node];
+        own["SLURM_NODEID"] = std::to_string(part.rank);
+        own["SLURMD_NODENAME"] = workers_[part.rank];
+        if (part.cards_needed) own["SLURM_GPUS_ON_NODE"] = std::to_string(part.cards.size());
         if (own.contains("RANK")) own["RANK"] = own["SLURM_PROCID"];
-        if (own.contains("LOCAL_RANK")) own["LOCAL_RANK"] = own["SLURM_LOCALID"];
-        tasks.push_back({ranks[node], std::move(own)});
+        // Programs choose their card by it, from those that they see.
+        if (own.contains("LOCAL_RANK")) {
+          own["LOCAL_RANK"] = cards == part.cards ? own["SLURM_LOCALID"] : "0";
+        }
+        tasks.push_back({part.rank, std::move(own)});
+        if (std::ssize(cards) != sharing_.on_a_worker()) tasks.back().cards = cards;
       }
     }
     return tasks;
   }
 
-  Variables options_;  // those not yet taken
+  StepOptions options_;
   const std::vector<std::string>& workers_;
   Variables callers_;
+  const IsTaken& is_taken_;
+  CardSharing sharing_;
 };
 
 }  // namespace
 
 Result<Step> plan_step(std::span<const std::string> arguments,
                        const std::vector<std::string>& workers, const Variables& callers,
-                       const Claim& claim) {
-  Variables options = TRY(take_options(arguments));
+                       const IsTaken& is_taken) {
+  StepOptions options = TRY(StepOptions::read(arguments));
   if (arguments.empty()) return fail(Fault::invalid, "name a command to run");
-  Step step = TRY(Planner(std::move(options), workers, callers).plan(claim));
+  Step step = TRY(Planner(std::move(options), workers, callers, is_taken).plan());
   step.command.assign(arguments.begin(), arguments.end());
   return step;
 }

@@ -1,38 +1,40 @@
 #pragma once
 
 #include <functional>
-#include <map>
-#include <span>
-#include <string>
-#include <vector>
 
-#include "base/result.hpp"
+#include "backends/local/inside/step_cards.hpp"
 
 namespace tenure::backends {
-
-using Variables = std::map<std::string, std::string>;
 
 struct Task {
   int rank = 0;  // of its worker
   Variables variables;
+  std::optional<Cards> cards;  // unless it sees all of its worker's
+};
+
+// What steps that run side by side keep out of each other's way on: a worker, or one of its cards.
+struct Seat {
+  int rank = 0;
+  std::optional<int> card;
+  auto operator<=>(const Seat&) const = default;
 };
 
 // What one call of `srun` runs.
 struct Step {
   std::vector<std::string> command;
-  std::vector<Task> tasks;
+  std::vector<Task> tasks;  // none while other steps have the cards that it needs
+  std::vector<Seat> seats;
   std::string folder;  // empty for the caller's
   bool label = false;
   bool kill_on_bad_exit = false;
   std::vector<std::string> ignored;  // options that have no effect here
 };
 
-// Marks a worker as this step's, or gives false if another step has it.
-using Claim = std::function<bool(int rank)>;
+using IsTaken = std::function<bool(Seat)>;
 
 // Reads the arguments of `srun`, in a job whose workers have these host names.
 Result<Step> plan_step(std::span<const std::string> arguments,
                        const std::vector<std::string>& workers, const Variables& callers,
-                       const Claim& claim);
+                       const IsTaken& is_taken);
 
 }  // namespace tenure::backends

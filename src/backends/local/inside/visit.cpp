@@ -9,7 +9,7 @@ namespace tenure::backends {
 
 BOOST_DESCRIBE_STRUCT(TerminalSize, (), (rows, columns))
 BOOST_DESCRIBE_STRUCT(Execution, (), (command, terminal, environment, folder))
-BOOST_DESCRIBE_STRUCT(Visit, (), (execution, raw, is_task))
+BOOST_DESCRIBE_STRUCT(Visit, (), (execution, raw, is_task, cards))
 
 namespace {
 

@@ -27,6 +27,7 @@ struct Visit {
   Execution execution;
   bool raw = false;      // the socket is the command's input and output, with no frames
   bool is_task = false;  // of `srun`: its variables replace all but those that describe the worker
+  std::optional<std::vector<int>> cards;  // of a task that sees only these of its worker's, from 0
 };
 
 // Each worker has one of its own.

@@ -1,0 +1,57 @@
+#include "backends/local/inside/seating.hpp"
+
+#include <fcntl.h>
+
+#include <thread>
+
+namespace tenure::backends {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr off_t planning = 0;  // so that two steps do not choose the same seat
+constexpr off_t waiting = 1;   // so that of a thousand steps that wait, one looks for seats
+constexpr off_t bytes_a_worker = 1 << 20;
+constexpr auto between_looks = 50ms;
+
+off_t byte_of(Seat seat) { return (seat.rank + 1) * bytes_a_worker + seat.card.value_or(-1); }
+
+struct flock one_byte(off_t byte, short type) {
+  return {.l_type = type, .l_whence = SEEK_SET, .l_start = byte, .l_len = 1};
+}
+
+Result<> lock(int file, off_t byte, short type) {
+  struct flock range = one_byte(byte, type);
+  return check(fcntl(file, F_OFD_SETLKW, &range), "lock the file of this job's steps");
+}
+
+bool is_locked(int file, off_t byte) {
+  struct flock range = one_byte(byte, F_WRLCK);
+  return fcntl(file, F_OFD_GETLK, &range) == 0 && range.l_type != F_UNLCK;
+}
+
+}  // namespace
+
+Result<Seating> Seating::open(const fs::path& file) {
+  return Seating(TRY(open_file(file, O_RDWR | O_CREAT)));
+}
+
+Result<Step> Seating::try_to_seat(const Plan& plan) const {
+  TRY(lock(*file_, planning, F_WRLCK));
+  Step step = TRY(plan([&](Seat seat) { return is_locked(*file_, byte_of(seat)); }));
+  for (const Seat seat : step.seats) TRY(lock(*file_, byte_of(seat), F_RDLCK));
+  TRY(lock(*file_, planning, F_UNLCK));
+  return step;
+}
+
+Result<Step> Seating::wait_to_seat(const Plan& plan) const {
+  TRY(lock(*file_, waiting, F_WRLCK));
+  for (;; std::this_thread::sleep_for(between_looks)) {
+    Step step = TRY(try_to_seat(plan));
+    if (step.tasks.empty()) continue;
+    TRY(lock(*file_, waiting, F_UNLCK));
+    return step;
+  }
+}
+
+}  // namespace tenure::backends
