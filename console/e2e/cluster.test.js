@@ -90,6 +90,8 @@ async function deploy(page, audit) {
 /** The second revision has an image that is not there. */
 async function breakAndRollBack(page, audit, image) {
   await link(page, "web").click();
+  // The deployment's page has an Edit too, and stays until the config's is drawn.
+  await expect(link(page, "History")).toBeVisible();
   await link(page, "Edit").click();
   await expect(field(page, "YAML")).toHaveValue(web(image, "one"));
   await field(page, "YAML").fill(web("localhost/test/absent:1", "one"));
@@ -214,9 +216,6 @@ async function deleteAll(page) {
   await expect(row(page, "third")).toHaveCount(0);
   await expect(row(page, "whole")).toBeVisible();
 }
-
-// Its waits are a real kubelet's, on a machine that other suites load. A retry is listed as flaky.
-test.describe.configure({ retries: process.env.CI ? 1 : 0 });
 
 test("a manager deploys a config on a claim, rolls it back and deletes it", async ({
   cluster,

@@ -95,7 +95,9 @@ def test_wait_and_follow_sit_out_a_restart(server):
     waiter, follower = server.spawn("wait", job), server.spawn("logs", "--follow", job)
     assert follower.stdout.readline() == "one\n"
     # It sits out only a server that it has heard from, and sleeps only after that.
-    eventually(lambda: "nanosleep" in Path(f"/proc/{waiter.pid}/wchan").read_text(), "`wait` to be answered")
+    asleep_in = lambda process: Path(f"/proc/{process}/wchan").read_text()  # noqa: E731
+    if asleep_in(eventually(gate.waiting)[0]) != "0":  # not every kernel tells
+        eventually(lambda: "nanosleep" in asleep_in(waiter.pid), "`wait` to be answered")
     assert server.json("show", job)["state"] == "running" and waiter.poll() is None
     server.stop(signal.SIGKILL)
     server.start()

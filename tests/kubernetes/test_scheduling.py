@@ -87,13 +87,21 @@ def test_a_pod_made_past_tenure_is_refused(campus):
 
 def test_a_queue_appears_as_a_volcano_queue(campus):
     path = "/apis/scheduling.volcano.sh/v1beta1/queues/campus-urgent"
+    logged = len(campus.log.read_text())
     campus.apply("queues: [{name: urgent, priority: 100, deserved_gpus: 4}]")
-    assert "cannot be kept in step" not in campus.log.read_text()
+    # A round that makes the second namespace follows a whole one without Volcano.
+    for name in "first", "second":
+        campus.apply(f"projects: [{{name: {name}, group: b}}]")
+        eventually(lambda: campus.api.find(f"/api/v1/namespaces/campus-{name}"), "a round")
+        campus.ok("project", "delete", name)
+    assert "cannot be kept in step" not in campus.log.read_text()[logged:]
     campus.cluster.install_volcano_crd()
     try:
         campus.apply("queues: [{name: urgent, priority: 90}]")
-        spec = eventually(lambda: campus.api.find(path), "the queue")["spec"]
-        assert (spec["priority"], spec["reclaimable"], spec["deserved"]) == (90, False, {"nvidia.com/gpu": "4"})
+        # A round that began before the change makes the queue as it was.
+        eventually(lambda: (queue := campus.api.find(path)) and queue["spec"]["priority"] == 90, "the queue")
+        spec = campus.api.get(path)["spec"]
+        assert (spec["reclaimable"], spec["deserved"]) == (False, {"nvidia.com/gpu": "4"})
         campus.apply("queues: [{name: urgent, preemptible: true}]")
         eventually(lambda: campus.api.get(path)["spec"]["reclaimable"], "the change")
         campus.ok("queue", "delete", "urgent")
