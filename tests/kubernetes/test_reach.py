@@ -34,6 +34,12 @@ def test_exec_ssh_and_forward_need_nothing_of_the_image(campus):
             forward.terminate()
 
 
+def test_a_pod_that_is_slow_to_begin_can_be_entered_once_it_runs(campus):
+    for _ in range(3):  # with so little CPU, about every other is seen to run before its door is open
+        job = campus.running("--project", "pa", "--cpus", "0.01", "--memory", "128Mi")
+        assert campus.ok("exec", job, "--", "echo", "in") == "in\n"
+
+
 def test_a_service_answers_through_the_proxy(campus):
     script = SERVER.format(text="$TENURE_WORKLOAD", port="127.0.0.1:$PORT")
     options = ["--project", "pa", "--replicas", 2, "--gpus", 0.25, *SMALL, "--json"]

@@ -80,11 +80,15 @@ http::Dialect executing(std::optional<TerminalSize> terminal) {
 }  // namespace
 
 Result<Fd> Doors::enter(const Pod& pod, std::string_view whose, Purpose purpose, int port) const {
-  Result<Fd> line =
-      route_ == Route::direct ? dial(pod.address, door_port) : forward(pod, door_port);
-  if (!line) return fail(Fault::unavailable, "{}", line.error().message);
-  TRY(greet(**line, token_of(whose), purpose, port));
-  return line;
+  const auto knock = [&]() -> Result<Fd> {
+    Result<Fd> line =
+        route_ == Route::direct ? dial(pod.address, door_port) : forward(pod, door_port);
+    if (!line) return fail(Fault::unavailable, "{}", line.error().message);
+    TRY(greet(**line, token_of(whose), purpose, port));
+    return line;
+  };
+  // For a port, a refusal is the usual answer until the work listens, and its callers ask again.
+  return purpose == Purpose::connect ? knock() : keep_knocking(knock);
 }
 
 Result<Fd> Doors::forward(const Pod& pod, int port) const {

@@ -15,6 +15,8 @@ namespace {
 
 constexpr Duration time_to_connect{3};
 constexpr Duration time_to_greet{10};
+constexpr Duration time_to_open{8};  // `srun` waits ten
+constexpr std::chrono::milliseconds between_knocks{200};
 
 using Addresses = std::unique_ptr<addrinfo, decltype(&freeaddrinfo)>;
 
@@ -57,6 +59,14 @@ Result<> greet(int line, const std::string& token, Purpose purpose, int port) {
   }
   set_patience(line, {});
   return {};
+}
+
+Result<Fd> keep_knocking(const std::function<Result<Fd>()>& knock) {
+  const auto deadline = std::chrono::steady_clock::now() + time_to_open;
+  for (;; std::this_thread::sleep_for(between_knocks)) {
+    Result<Fd> line = knock();
+    if (line || std::chrono::steady_clock::now() >= deadline) return line;
+  }
 }
 
 Result<Fd> open_door() {

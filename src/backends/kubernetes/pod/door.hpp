@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 
 #include "backends/local/system.hpp"
 
@@ -22,6 +23,10 @@ struct Greeting {
 
 // For the visitor. `Fault::refused` if the door closes in its face.
 Result<> greet(int line, const std::string& token, Purpose purpose, int port = 0);
+
+// A container runs for a moment before its door is open, and for longer if it has little CPU. So
+// this calls `knock` again while it fails, for a few seconds.
+Result<Fd> keep_knocking(const std::function<Result<Fd>()>& knock);
 
 // For the pod. It listens on its own address family, which it has from its variables.
 Result<Fd> open_door();

@@ -33,7 +33,7 @@ Result<> receive(int visitor, int init, const std::string& token) {
 
 // For a task of `srun` on another worker.
 Result<> escort(int visitor, const std::string& address, const std::string& token) {
-  const Fd line = TRY(dial(address, door_port));
+  const Fd line = TRY(keep_knocking([&] { return dial(address, door_port); }));
   TRY(greet(*line, token, Purpose::visit));
   join(visitor, *line);
   return {};
