@@ -101,17 +101,22 @@ TEST(Srun, GivesEachTaskTheCardsThatItsOptionsAskFor) {
       {"-N1 -n3 --gpus-per-task=2 x", "this step needs 6 GPUs on a worker, and each has 4"},
       {"--gres=gpu:5 x", "--gres is '5', and in this job must be from 0 to 4"},
       {"--gpus=two x", "--gpus is 'two', and in this job must be from 0 to 16384"},
-      {"-G1 -n1 --gpu-bind=map_gpu:1 x", "--gpu-bind names GPU 1, and this step has 1 on a worker"},
+      {"-G2 -N1 -n2 --gpu-bind=map_gpu:3,2 x", "a1 a0"},
+      {"-N1 -n2 --gpu-bind=mask_gpu:0x3,C x", "a01 a23"},
+      {"--gpu-bind=mask_gpu:0xg x", "--gpu-bind has '0xg', which is not a mask such as 0x3"},
+      {"-n1 --gres=gres:gpu:1 x", "a0"},
+      {"-G2 x", "--gpus is 2, which leaves some of this step's 3 workers none"},
   };
   for (const auto& [line, cards] : cases) EXPECT_EQ(cards_of(line), cards) << line;
 }
 
-TEST(Srun, TakesTheScriptsCardsUnlessItNamesItsOwn) {
+TEST(Srun, TakesTheScriptsBinding) {
   const Variables script = {{"SLURM_GPUS_PER_TASK", "2"}};
   EXPECT_EQ(cards_of("-N1 -n2 x", script), "a01 a23");
   EXPECT_EQ(cards_of("-n1 --gres=gpu:4 x", script), "a*");
+  EXPECT_EQ(cards_of("-N1 -n2 --gres=gpu:4 x", script), "a01 a23");
   EXPECT_EQ(cards_of("-N1 -n2 x", {{"SLURM_GPU_BIND", "single:1"}}), "a0 a1");
-  EXPECT_THAT(step_of("x", with_four_cards({{"SLURM_GPU_BIND", "mask_gpu:3"}}))->ignored,
+  EXPECT_THAT(step_of("x", with_four_cards({{"SLURM_GPU_BIND", "nearest"}}))->ignored,
               ElementsAre("--gpu-bind"));
 }
 
@@ -121,7 +126,13 @@ TEST(Srun, KeepsOffTheCardsOfOtherSteps) {
   EXPECT_EQ(cards_of("-n1 -G2 x", {}, taken), "b01");
   EXPECT_EQ(cards_of("-w a -G2 x", {}, taken), "");
   EXPECT_EQ(cards_of("-w a -G2 --overlap x", {}, taken), "a01");
+  EXPECT_EQ(cards_of("-w a -G2 x", {{"SLURM_OVERLAP", "1"}}, taken), "a01");
   EXPECT_EQ(cards_of("-w a x", {}, taken), "a*");
+}
+
+TEST(Srun, BindsNothingInAJobWithNoCards) {
+  EXPECT_EQ(places_of("--gpu-bind=map_gpu:0 x"), "abc");
+  EXPECT_EQ(places_of("--gres=gpu:1 x"), "--gres asks for GPUs, and this job has none");
 }
 
 TEST(Srun, CountsLocalRanksAmongTheCardsThatATaskSees) {

@@ -70,6 +70,31 @@ def test_a_step_waits_for_a_card_until_the_step_that_has_it_is_killed(server, jo
     assert first != second == third and "waiting for GPUs" in said
 
 
+def test_a_step_that_waits_holds_up_no_other_and_gives_up_when_told(server):
+    job = server.running("--gpus", 2)
+    script = """cd /tenure/work
+        shows() { until [ -s $1 ]; do sleep 0.05; done; }
+        srun -G1 sh -c 'echo >first; exec sleep 600' & first=$!; shows first
+        srun -G1 sh -c 'echo >second; exec sleep 600' & second=$!; shows second
+        srun -G1 --immediate echo hasty 2>/dev/null; echo $?
+        (trap '' TERM; exec srun -G2 echo large 2>large) & large=$!; shows large
+        srun -G1 echo small 2>small & small=$!; shows small
+        kill $second; wait $small
+        kill $large; wait $large; echo $?; tail -1 large; kill $first; wait"""
+    hasty, small, code, said = shell(server, job, script).stdout.splitlines()
+    assert (hasty, small, code) == ("1", "small", "1") and "does not start" in said
+
+
+def test_tasks_share_the_cards_of_a_job_that_has_been_made_too_small_for_one_each(server):
+    gate = Gate()
+    task = "sh -c 'echo $CUDA_VISIBLE_DEVICES'"
+    (server.folder / "train.sh").write_text(f"#SBATCH -n4 --gpus-per-task=1\nsrun {task} | sort | xargs\n{gate.shell}\n")
+    job = int(server.ok("submit", "train.sh"))
+    eventually(lambda: "0 1 2 3\n" in server.ok("logs", job), "a card each")
+    server.ok("resize", job, "--gpus", 2)
+    eventually(lambda: "0,1 0,1 0,1 0,1\n" in server.ok("logs", job), "shared cards")
+
+
 def test_tasks_get_exported_functions_and_variables(server, job):
     script = "greet() { echo hello $SEED; }; export -f greet; srun -n1 --export=ALL,SEED=3 bash -c greet"
     done = shell(server, job, script)

@@ -3,6 +3,7 @@
 #include <cstdlib>
 
 #include "backends/kubernetes/configs/manifest.hpp"
+#include "backends/local/inside/step.hpp"
 #include "base/quantity.hpp"
 #include "base/text.hpp"
 #include "base/weekly_windows.hpp"
@@ -61,6 +62,17 @@ void sbatch(std::string_view text) {
       {.may_submit_to = [](const std::string& /*project*/) -> Result<bool> { return true; }});
 }
 
+void srun(std::string_view text) {
+  const std::vector<std::string_view> words = split(text, ' ');
+  const auto step = backends::plan_step(std::vector<std::string>(words.begin(), words.end()),
+                                        {"a", "b", "c"}, {{"TENURE_CARDS", "0,1,2,3"}},
+                                        [](backends::Seat seat) { return seat.card == seat.rank; });
+  if (!step) return;
+  for (const backends::Task& task : step->tasks) {
+    for (const int card : task.cards.value_or(backends::Cards{})) assert(card >= 0 && card < 4);
+  }
+}
+
 void dw(std::string_view text) {
   for (const auto reader : {platform::ReadFor::tenure, platform::ReadFor::slurm})
     std::ignore = read_storage_lines(text, reader);
@@ -80,7 +92,8 @@ extern "C" int LLVMFuzzerTestOneInput(const char* bytes, std::size_t size) {
   using namespace tenure;
   static const std::map<std::string_view, void (*)(std::string_view)> parsers{
       {"quantities", quantities}, {"windows", windows}, {"site", site_file}, {"slots", slots},
-      {"sbatch", sbatch},         {"dw", dw},           {"roster", roster},  {"history", history}};
+      {"sbatch", sbatch},         {"srun", srun},       {"dw", dw},          {"roster", roster},
+      {"history", history}};
   static const char* const name = std::getenv("PARSER");
   parsers.at(name == nullptr ? "" : name)({bytes, size});
   return 0;

@@ -52,15 +52,6 @@ std::string size_text(const Size& size) {
                      text(size.memory));
 }
 
-TEST(Sbatch, KeepsATasksShareOfCardsOnlyIfTheJobHasThem) {
-  const std::string script = "#SBATCH -n 4 --gpus-per-task=1\ntrue";
-  Submission smaller;
-  smaller.gpus = one_gpu;
-  EXPECT_EQ(read(script)->settings.tasks.gpus_each, 1);
-  EXPECT_EQ(read(script, smaller)->settings.tasks.gpus_each, std::nullopt);
-  EXPECT_EQ(with("-n 4 --gres=gpu:4")->settings.tasks.gpus_each, std::nullopt);
-}
-
 TEST(Sbatch, AsksForEachWorkersGpusCpusAndMemory) {
   for (const auto& [options, size] : std::vector<std::pair<const char*, const char*>>{
            {"--gres=gpu", "1 x 1 - -"},

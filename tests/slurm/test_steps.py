@@ -18,13 +18,15 @@ def steps(*options):
     "directives, commands, lines",
     [
         ("-n2 --gpus-per-task=2", steps("", "-n1", "--gpus-per-task=1", "-n1 --gres=gpu:4"), 4),
-        ("--gpus=4 --ntasks-per-gpu=2", steps(""), 1),
+        ("-n4 --gpus-per-task=1", steps("--gres=gpu:4", "--gpus=4", "--gpus-per-node=4"), 3),
+        ("--gpus=4 --ntasks-per-gpu=2", steps("", "--gres=gpu:4"), 2),
+        ("-n4 --gres=gpu:4", steps("--gpu-bind=mask_gpu:0x3,0xc", "-n1 --gres=gres:gpu:1"), 2),
         ("-n4 --gres=gpu:4 --gpu-bind=single:2", steps("", "--gpu-bind=map_gpu:3,1", "--gpu-bind=map_gpu:2*3,0"), 3),
         ("-n4 --gres=gpu:4", steps("", "--gpu-bind=closest", "-n2 --gres=gpu:2", "-n1 --gpus=1", "--gres=none"), 5),
         ("-n4 --gres=gpu:4", SWEEP.format("--gres=gpu:1"), 4),
         ("-n4 --gpus-per-task=1", SWEEP.format(""), 4),
     ],
-    ids=["per task", "per card", "bound", "counted", "sweep", "sweep by the script's share"],
+    ids=["per task", "per task and counted", "per card", "masked", "bound", "counted", "sweep", "sweep by the script's share"],
 )
 def test_tasks_see_the_same_cards(lab, slurm, directives, commands, lines):
     script = f"#!/bin/bash\n#SBATCH -N1 {directives}\n{commands}\n"

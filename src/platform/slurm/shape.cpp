@@ -71,13 +71,10 @@ Result<Tasks> apply_shape(const Shape& shape, Size& size) {
   if (shape.tasks_per || implied)
     result = {static_cast<int>(tasks * workers), static_cast<int>(tasks)};
   if (shape.tasks) result.in_all = shape.tasks->amount;
-  // An option of `tenure submit` may have left the job fewer GPUs than its script counts on.
-  const std::int64_t cards = size.gpus.value_or(MilliGpu{}) ? whole_cards(size) : 0;
-  if (shape.gpus_per_task) {
-    const std::int64_t each = shape.gpus_per_task->amount.value / one_gpu.value;
-    if (each > 0 && each * tasks <= cards) result.gpus_each = static_cast<int>(each);
+  if (shape.gpus_per_task && shape.gpus_per_task->amount) {
+    result.gpus_each = static_cast<int>(shape.gpus_per_task->amount.value / one_gpu.value);
   }
-  if (per_gpu && tasks <= shape.tasks_per->amount * cards) result.per_gpu = shape.tasks_per->amount;
+  if (per_gpu) result.per_gpu = shape.tasks_per->amount;
   return result;
 }
 

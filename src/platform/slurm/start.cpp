@@ -67,8 +67,11 @@ void set_size_variables(const scheduler::Request& request, const Tasks& tasks, c
   set({"SLURM_MEM_PER_NODE"}, request.memory.value >> 20);
   set({"SLURM_MEM_PER_CPU"}, (request.memory.value >> 20) / std::max<std::int64_t>(cpus, 1));
   if (gpus == 0) return;
-  if (tasks.gpus_each) set({"SLURM_GPUS_PER_TASK"}, *tasks.gpus_each);
-  if (tasks.per_gpu) set({"SLURM_NTASKS_PER_GPU"}, *tasks.per_gpu);
+  // An option or a resize may have left the job fewer GPUs than its script counts on.
+  if (tasks.gpus_each && *tasks.gpus_each <= gpus / tasks_a_node)
+    set({"SLURM_GPUS_PER_TASK"}, *tasks.gpus_each);
+  if (tasks.per_gpu && tasks_a_node <= *tasks.per_gpu * gpus)
+    set({"SLURM_NTASKS_PER_GPU"}, *tasks.per_gpu);
   set({"SLURM_CPUS_PER_GPU"}, std::max<std::int64_t>(cpus / gpus, 1));
   set({"SLURM_GPUS_ON_NODE", "SLURM_GPUS_PER_NODE"}, gpus);
   set({"SLURM_GPUS"}, gpus * nodes);

@@ -15,7 +15,7 @@ namespace {
 
 constexpr Duration time_to_connect{3};
 constexpr Duration time_to_greet{10};
-constexpr Duration time_to_open{8};  // `srun` waits ten
+constexpr Duration time_to_open{6};  // with a last try to connect, within the patience of a visit
 constexpr std::chrono::milliseconds between_knocks{200};
 
 using Addresses = std::unique_ptr<addrinfo, decltype(&freeaddrinfo)>;

@@ -2,17 +2,11 @@
 
 #include <fcntl.h>
 
-#include <thread>
-
 namespace tenure::backends {
 namespace {
 
-using namespace std::chrono_literals;
-
 constexpr off_t planning = 0;  // so that two steps do not choose the same seat
-constexpr off_t waiting = 1;   // so that of a thousand steps that wait, one looks for seats
 constexpr off_t bytes_a_worker = 1 << 20;
-constexpr auto between_looks = 50ms;
 
 off_t byte_of(Seat seat) { return (seat.rank + 1) * bytes_a_worker + seat.card.value_or(-1); }
 
@@ -42,16 +36,6 @@ Result<Step> Seating::try_to_seat(const Plan& plan) const {
   for (const Seat seat : step.seats) TRY(lock(*file_, byte_of(seat), F_RDLCK));
   TRY(lock(*file_, planning, F_UNLCK));
   return step;
-}
-
-Result<Step> Seating::wait_to_seat(const Plan& plan) const {
-  TRY(lock(*file_, waiting, F_WRLCK));
-  for (;; std::this_thread::sleep_for(between_looks)) {
-    Step step = TRY(try_to_seat(plan));
-    if (step.tasks.empty()) continue;
-    TRY(lock(*file_, waiting, F_UNLCK));
-    return step;
-  }
 }
 
 }  // namespace tenure::backends

@@ -16,9 +16,6 @@ class Seating {
   // Takes the seats of the step that `plan` gives. That has no tasks if it must wait.
   [[nodiscard]] Result<Step> try_to_seat(const Plan& plan) const;
 
-  // Returns once the step has its seats.
-  [[nodiscard]] Result<Step> wait_to_seat(const Plan& plan) const;
-
  private:
   explicit Seating(Fd file) : file_(std::move(file)) {}
 

@@ -31,7 +31,7 @@ Variables own_variables() {
 // The tasks of one step, while they run.
 class Tasks {
  public:
-  explicit Tasks(const Step& step) : step_(step) {}
+  Tasks(const Step& step, const Fd& signals) : step_(step), signals_(signals) {}
 
   Result<> start() {
     std::error_code gone;
@@ -135,12 +135,31 @@ class Tasks {
   }
 
   const Step& step_;
-  const Fd signals_ = watch_signals({SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2});
+  const Fd& signals_;
   std::vector<Running> running_;
   bool has_input_ = true;
   bool killing_ = false;
   int highest_ = 0;
 };
+
+// Any signal ends the wait: a step that began after notice would never be told of it.
+Result<Step> wait_for_seats(const Seating& seating, const Seating::Plan& plan,
+                            std::optional<Duration> longest, const Fd& signals) {
+  constexpr int first_pause_ms = 20;
+  constexpr int longest_pause_ms = 500;  // as a sweep may have a thousand steps that wait
+  fmt::print(stderr, "srun: waiting for GPUs that other steps have. --overlap shares them.\n");
+  const auto began = std::chrono::steady_clock::now();
+  for (int pause = first_pause_ms;; pause = std::min(2 * pause, longest_pause_ms)) {
+    if (longest && std::chrono::steady_clock::now() - began >= *longest) {
+      return fail(Fault::conflict, "no GPUs came free in the time of --immediate");
+    }
+    Step step = TRY(seating.try_to_seat(plan));
+    if (pollfd signal{*signals, POLLIN}; poll(&signal, 1, step.tasks.empty() ? pause : 0) > 0) {
+      return fail(Fault::conflict, "a signal came while this step waited, so it does not start");
+    }
+    if (!step.tasks.empty()) return step;
+  }
+}
 
 Result<int> run_step(const std::vector<std::string>& words) {
   const auto names = split(words.front(), ',');
@@ -148,17 +167,15 @@ Result<int> run_step(const std::vector<std::string>& words) {
   const Seating::Plan plan = [&](const IsTaken& is_taken) {
     return plan_step(std::span(words).subspan(1), {names.begin(), names.end()}, callers, is_taken);
   };
+  const Fd signals = watch_signals({SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2});
   const Seating seating = TRY(Seating::open(fs::path(inner_folder) / "steps"));
   Step step = TRY(seating.try_to_seat(plan));
   if (!step.ignored.empty()) {
     fmt::print(stderr, "srun: ignoring {}. Tasks share their worker's CPUs, memory and log.\n",
                fmt::join(step.ignored, ", "));
   }
-  if (step.tasks.empty()) {
-    fmt::print(stderr, "srun: waiting for GPUs that other steps have. --overlap shares them.\n");
-    step = TRY(seating.wait_to_seat(plan));
-  }
-  Tasks tasks(step);
+  if (step.tasks.empty()) step = TRY(wait_for_seats(seating, plan, step.longest_wait, signals));
+  Tasks tasks(step, signals);
   TRY(tasks.start());
   return tasks.wait();
 }

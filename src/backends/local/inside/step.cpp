@@ -32,6 +32,11 @@ class Planner {
     Step step{.folder = options_.take("chdir").value_or(""),
               .label = options_.take("label").has_value()};
     step.kill_on_bad_exit = options_.take("kill-on-bad-exit").value_or("0") != "0";
+    if (const auto seconds = options_.take("immediate")) {
+      step.longest_wait =
+          Duration{seconds->empty() ? 0 : TRY(number_for("immediate", *seconds, 0, INT32_MAX))};
+    }
+    options_.inherit("overlap", value_in(callers_, "SLURM_OVERLAP"));
     sharing_ = TRY(CardSharing::read(options_, callers_));
     const bool whole_job = !options_.has("nodes") && !options_.has("nodelist");
     const bool anywhere = !options_.has("nodelist") && !options_.has("relative");
@@ -45,7 +50,7 @@ class Planner {
     export_variables();
     step.ignored = options_.unheeded();
     if (!settle(parts, anywhere ? all_but(excluded) : ranks, anywhere)) return step;
-    step.tasks = TRY(tasks_of(count, parts));
+    step.tasks = tasks_of(count, parts);
     step.seats = seats_of(parts);
     return step;
   }
@@ -116,12 +121,7 @@ class Planner {
     std::vector<Part> parts;
     for (int place = 0; place < workers; ++place) {
       const int tasks = share_of(count, place, workers);
-      const std::optional<int> needed = sharing_.needed(place, workers, tasks);
-      if (needed > sharing_.on_a_worker()) {
-        return fail(Fault::invalid, "this step needs {} GPUs on a worker, and each has {}", *needed,
-                    sharing_.on_a_worker());
-      }
-      parts.push_back({ranks[place], tasks, needed});
+      parts.push_back({ranks[place], tasks, TRY(sharing_.needed(place, workers, tasks))});
     }
     return parts;
   }
@@ -193,13 +193,12 @@ class Planner {
     return shared;
   }
 
-  [[nodiscard]] Result<std::vector<Task>> tasks_of(int count,
-                                                   const std::vector<Part>& parts) const {
+  [[nodiscard]] std::vector<Task> tasks_of(int count, const std::vector<Part>& parts) const {
     const Variables shared = variables_of_step(count, parts);
     std::vector<Task> tasks;
     for (const Part& part : parts) {
       for (int local = 0; local < part.tasks; ++local) {
-        const Cards cards = TRY(sharing_.seen_by(local, part.cards));
+        const Cards cards = sharing_.seen_by(local, part.tasks, part.cards);
         Variables own = shared;
         own["SLURM_PROCID"] = std::to_string(tasks.size());
         own["SLURM_LOCALID"] = std::to_string(local);

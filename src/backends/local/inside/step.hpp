@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "backends/local/inside/step_cards.hpp"
+#include "base/time.hpp"
 
 namespace tenure::backends {
 
@@ -24,6 +25,7 @@ struct Step {
   std::vector<std::string> command;
   std::vector<Task> tasks;  // none while other steps have the cards that it needs
   std::vector<Seat> seats;
+  std::optional<Duration> longest_wait;
   std::string folder;  // empty for the caller's
   bool label = false;
   bool kill_on_bad_exit = false;

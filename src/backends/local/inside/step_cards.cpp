@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
+#include <charconv>
+#include <set>
 
 #include "base/contains.hpp"
 #include "base/counts.hpp"
@@ -10,33 +13,56 @@
 namespace tenure::backends {
 namespace {
 
+constexpr int most_cards = 64;
+
 // A worker has no CPUs of its own, so all of its cards are the closest.
-constexpr std::array<std::string_view, 5> kinds_of_binding{"none", "closest", "per_task", "single",
-                                                           "map_gpu"};
+constexpr std::array<std::string_view, 6> kinds_of_binding{"none",   "closest", "per_task",
+                                                           "single", "map_gpu", "mask_gpu"};
 
 // The type is passed over, as a job's cards are all of one.
 Result<int> count_of(std::string_view option, std::string_view text, int most) {
   const Result<TypedCount> typed = parse_typed_count(text);
+  if (most == 0 && typed && typed->count > 0) {
+    return fail(Fault::invalid, "--{} asks for GPUs, and this job has none", option);
+  }
   return number_for(option, typed ? std::to_string(typed->count) : text, 0, most);
 }
 
+Result<Cards> one_card(std::string_view text) {
+  return Cards{TRY(number_for("gpu-bind", text, 0, most_cards - 1))};
+}
+
+Result<Cards> masked_cards(std::string_view text) {
+  const std::string_view digits = text.substr(lower_case(text).starts_with("0x") ? 2 : 0);
+  std::uint64_t mask = 0;
+  if (std::from_chars(digits.begin(), digits.end(), mask, 16).ptr != digits.end() || mask == 0) {
+    return fail(Fault::invalid, "--gpu-bind has {}, which is not a mask such as 0x3",
+                in_quotes(text));
+  }
+  Cards cards;
+  for (; mask != 0; mask &= mask - 1) cards.push_back(std::countr_zero(mask));
+  return cards;
+}
+
 // Such as `0,1` or `0*4,1*4`.
-Result<Cards> map_of(std::string_view list, int cards) {
-  Cards map;
+Result<std::vector<Cards>> turns_of(std::string_view list,
+                                    Result<Cards> (*read)(std::string_view)) {
+  std::vector<Cards> turns;
   for (const std::string_view entry : split(list, ',')) {
     const std::size_t star = entry.find('*');
-    const int card = TRY(number_for("gpu-bind", entry.substr(0, star), 0, cards - 1));
+    const Cards cards = TRY(read(entry.substr(0, star)));
     const std::string_view times = star == std::string_view::npos ? "1" : entry.substr(star + 1);
     const int count = TRY(number_for("gpu-bind", times, 1, most_tasks));
-    if (map.size() < most_tasks) map.insert(map.end(), count, card);
+    if (turns.size() < most_tasks) turns.insert(turns.end(), count, cards);
   }
-  return map;
+  return turns;
 }
 
 // What follows `gpu:` in a list of resources. Empty if the list has no GPUs in it.
 std::optional<std::string> gpus_among(std::string_view resources) {
   if (resources == "none") return "0";
-  for (const std::string_view entry : split(resources, ',')) {
+  for (std::string_view entry : split(resources, ',')) {
+    if (entry.starts_with("gres:") || entry.starts_with("gres/")) entry.remove_prefix(5);
     if (entry == "gpu") return "1";
     if (entry.starts_with("gpu:")) return std::string(entry.substr(4));
   }
@@ -70,7 +96,7 @@ Result<> CardSharing::read_amounts(StepOptions& options, const Variables& caller
   std::optional<std::string> per_task = options.take("gpus-per-task");
   std::optional<std::string> per_card = options.take("ntasks-per-gpu");
   sets_tasks_ = per_card.has_value();
-  if (!for_each_worker_ && !in_all_ && !per_task && !per_card) {
+  if (!per_task && !per_card) {
     per_task = value_in(callers, "SLURM_GPUS_PER_TASK");
     per_card = value_in(callers, "SLURM_NTASKS_PER_GPU");
   }
@@ -85,20 +111,20 @@ Result<> CardSharing::read_amounts(StepOptions& options, const Variables& caller
 }
 
 Result<> CardSharing::read_binding(StepOptions& options, const Variables& callers) {
-  if (const auto inherited = value_in(callers, "SLURM_GPU_BIND"))
-    options.add_default("gpu-bind", *inherited);
-  const std::string given = options.peek("gpu-bind").value_or("");
+  const std::string option = "gpu-bind";
+  options.inherit(option, value_in(callers, "SLURM_GPU_BIND"));
+  const std::string given = options.peek(option).value_or("");
   std::string_view text = given;
   if (text.starts_with("verbose,")) text.remove_prefix(text.find(',') + 1);
   const std::string_view kind = text.substr(0, text.find(':'));
   if (!contains(kinds_of_binding, kind)) return {};
-  options.take("gpu-bind");
+  options.take(option);
   const std::string_view value = text.substr(std::min(kind.size() + 1, text.size()));
   binding_ = {};
-  if (kind == "per_task")
-    binding_.cards_a_task = TRY(number_for("gpu-bind", value, 1, on_a_worker_));
-  if (kind == "single") binding_.tasks_a_card = TRY(number_for("gpu-bind", value, 1, most_tasks));
-  if (kind == "map_gpu") binding_.map = TRY(map_of(value, on_a_worker_));
+  if (kind == "per_task") binding_.cards_a_task = TRY(number_for(option, value, 1, most_cards));
+  if (kind == "single") binding_.tasks_a_card = TRY(number_for(option, value, 1, most_tasks));
+  if (kind == "map_gpu") binding_.turns = TRY(turns_of(value, one_card));
+  if (kind == "mask_gpu") binding_.turns = TRY(turns_of(value, masked_cards));
   return {};
 }
 
@@ -108,28 +134,40 @@ int CardSharing::tasks_on_each(int workers) const {
   return tasks_a_card_.value_or(0) * for_each_worker_.value_or(cards);
 }
 
-std::optional<int> CardSharing::needed(int place, int workers, int tasks) const {
-  if (for_each_worker_) return for_each_worker_;
-  if (in_all_) return share_of(*in_all_, place, workers);
-  if (for_each_task_) return *for_each_task_ * tasks;
-  if (tasks_a_card_) return rounded_up(tasks, *tasks_a_card_);
-  return std::nullopt;
+Result<std::optional<int>> CardSharing::needed(int place, int workers, int tasks) const {
+  std::optional<int> count;
+  if (for_each_worker_) {
+    count = for_each_worker_;
+  } else if (in_all_ > 0 && in_all_ < workers) {
+    return fail(Fault::invalid, "--gpus is {}, which leaves some of this step's {} workers none",
+                *in_all_, workers);
+  } else if (in_all_) {
+    count = share_of(*in_all_, place, workers);
+  } else if (for_each_task_) {
+    count = *for_each_task_ * tasks;
+  } else if (tasks_a_card_) {
+    count = rounded_up(tasks, *tasks_a_card_);
+  }
+  if (count <= on_a_worker_) return count;
+  return fail(Fault::invalid, "this step needs {} GPUs on a worker, and each has {}",
+              count.value_or(0), on_a_worker_);
 }
 
-// Where there are more tasks than the cards would serve, they go round again.
-Result<Cards> CardSharing::seen_by(int local, const Cards& steps) const {
+// A binding that runs past the last card goes round again, as the job may have been made smaller.
+Cards CardSharing::seen_by(int local, int tasks, const Cards& steps) const {
   const int count = static_cast<int>(steps.size());
-  if (count == 0) return steps;
-  if (binding_.tasks_a_card != 0) return Cards{steps[local / binding_.tasks_a_card % count]};
-  if (!binding_.map.empty()) {
-    const int place = binding_.map[local % binding_.map.size()];
-    if (place < count) return Cards{steps[place]};
-    return fail(Fault::invalid, "--gpu-bind names GPU {}, and this step has {} on a worker", place,
-                count);
+  if (count == 0 || (tasks == 1 && for_each_worker_ && for_each_task_)) return steps;
+  if (binding_.tasks_a_card != 0) return {steps[local / binding_.tasks_a_card % count]};
+  if (!binding_.turns.empty()) {
+    std::set<int> cards;
+    for (const int place : binding_.turns[local % binding_.turns.size()]) {
+      cards.insert(steps[place % count]);
+    }
+    return {cards.begin(), cards.end()};
   }
   const int each = binding_.cards_a_task != 0 ? std::min(binding_.cards_a_task, count) : count;
   const auto first = steps.begin() + std::ptrdiff_t{local % (count / each)} * each;
-  return Cards(first, first + each);
+  return {first, first + each};
 }
 
 }  // namespace tenure::backends

@@ -27,10 +27,10 @@ class CardSharing {
 
   // Of the `place`-th of the step's workers, which has `tasks`. Empty if the step names no number,
   // and so shares them all with any other.
-  [[nodiscard]] std::optional<int> needed(int place, int workers, int tasks) const;
+  [[nodiscard]] Result<std::optional<int>> needed(int place, int workers, int tasks) const;
 
-  // Of the step's cards on a worker, those for the task that is `local`-th there.
-  [[nodiscard]] Result<Cards> seen_by(int local, const Cards& steps) const;
+  // Of the step's cards on a worker, those for the task that is `local`-th of those there.
+  [[nodiscard]] Cards seen_by(int local, int tasks, const Cards& steps) const;
 
  private:
   Result<> read_amounts(StepOptions& options, const Variables& callers);
@@ -47,7 +47,7 @@ class CardSharing {
   struct {
     int cards_a_task = 0;
     int tasks_a_card = 0;
-    Cards map;
+    std::vector<Cards> turns;
   } binding_;
 };
 

@@ -68,7 +68,7 @@ Result<StepOptions> StepOptions::read(std::span<const std::string>& words) {
     for (std::size_t at = 1; at < word.size(); ++at) {
       const std::string name = long_name(with_value, word[at]) + long_name(without_value, word[at]);
       if (name.empty()) return fail(Fault::invalid, "there is no option -{}", word[at]);
-      const bool has_value = takes_value(name) || word[at] == 'K';
+      const bool has_value = takes_value(name) || word[at] == 'K' || word[at] == 'I';
       TRY(add(name, has_value ? word.substr(at + 1) : ""));
       if (has_value) break;
     }

@@ -21,8 +21,10 @@ class StepOptions {
   [[nodiscard]] bool has(const std::string& name) const { return options_.contains(name); }
   [[nodiscard]] std::optional<std::string> peek(const std::string& name) const;
   std::optional<std::string> take(const std::string& name);
-  void add_default(const std::string& name, const std::string& value) {
-    options_.emplace(name, value);
+
+  // For an option that is not given.
+  void inherit(const std::string& name, const std::optional<std::string>& value) {
+    if (value) options_.emplace(name, *value);
   }
 
   // Those that are left, and that ask for something which is not so anyway.
