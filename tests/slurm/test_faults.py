@@ -165,16 +165,14 @@ def test_a_node_that_is_away_does_not_keep_the_results_from_coming_home(lab, slu
 
 
 def test_a_server_that_is_away_is_tried_again_and_the_job_says_why(lab, slurm):
-    errand, tries = Errand("nfs"), []
+    errand, is_back = Errand("nfs"), False
 
-    def fail_twice(moment, command, _):
-        if moment == "before" and "zpool destroy" in command:
-            tries.append(command)
-            return len(tries) > 2
-        return None
+    def fail_while_away(moment, command, _):
+        return is_back if moment == "before" and "zpool destroy" in command else None
 
-    lab.commands.heed = fail_twice
+    lab.commands.heed = fail_while_away
     job = slurm.submit(ADA, errand.script)
     eventually(lambda: "No route to host" in slurm.bbstat(), "the trouble")
     assert errand.has_delivered() and sum(disk["state"] == "held" for disk in lab.disks("nfs")) == 1
+    is_back = True
     assert "trouble" not in lab.reaches(job, "destroyed")

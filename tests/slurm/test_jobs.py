@@ -233,6 +233,7 @@ def test_ending_an_arrays_last_task_after_a_retry_leaves_the_others_alone(lab, s
     body = f"touch $DW_JOB_STRIPED/f; [ $SLURM_ARRAY_TASK_ID = 2 ] || until [ -e {closed}/go ]; do sleep 0.1; done"
     array = slurm.submit(ADA, script("nfs", line, body), "--array=1-2")
     assert f"`scancel --hurry {array}_2`" in lab.reaches(array, "kept")["status"]
+    slurm.reaches(f"{array}_1", "RUNNING")
     os.chown(closed, ADA.uid, ADA.uid)
     slurm.bbstat("retry", array)
     slurm.reaches(f"{array}_2", "COMPLETED")
