@@ -30,4 +30,12 @@ Result<TypedCount> parse_typed_count(std::string_view text) {
   return is_type ? TypedCount{std::string(text)} : TypedCount{"", TRY(parse_count(text, 0))};
 }
 
+std::vector<std::string_view> resources_in(std::string_view list) {
+  std::vector<std::string_view> entries = split(list, ',');
+  for (std::string_view& entry : entries) {
+    if (entry.starts_with("gres:") || entry.starts_with("gres/")) entry.remove_prefix(5);
+  }
+  return entries;
+}
+
 }  // namespace tenure

@@ -163,8 +163,7 @@ class Reader : public Asking {
 
   Result<> gres() {
     bool has_gpus = false;
-    for (std::string_view entry : split(at_.value, ',')) {
-      if (entry.starts_with("gres:") || entry.starts_with("gres/")) entry.remove_prefix(5);
+    for (const std::string_view entry : resources_in(at_.value)) {
       const std::size_t colon = entry.find(':');
       if (entry.starts_with("mps:")) {  // in hundredths of a card, as sites set it up by default
         shape.gpus = {one_gpu.scaled(TRY(parse_count(entry.substr(colon + 1), 1, 100)), 100),

@@ -1,5 +1,6 @@
 #include "platform/slurm/shape.hpp"
 
+#include "base/counts.hpp"
 #include "base/quantity.hpp"
 
 namespace tenure::platform {
@@ -7,14 +8,10 @@ namespace {
 
 constexpr std::int64_t most_tasks_a_node = 4096;
 
-std::int64_t rounded_up(std::int64_t amount, std::int64_t unit) {
-  return amount / unit + (amount % unit > 0 ? 1 : 0);
-}
-
 std::optional<int> workers_of(const Shape& shape) {
   if (shape.nodes) return shape.nodes;
   if (!shape.tasks || !shape.tasks_per || shape.tasks_per->per != Per::node) return std::nullopt;
-  return static_cast<int>(rounded_up(shape.tasks->amount, shape.tasks_per->amount));
+  return rounded_up(shape.tasks->amount, shape.tasks_per->amount);
 }
 
 Result<MilliGpu> gpus_of(const Asked<MilliGpu>& asked, std::int64_t workers, std::int64_t tasks) {
@@ -37,7 +34,7 @@ Result<Tasks> apply_shape(const Shape& shape, Size& size) {
   const bool per_gpu = shape.tasks_per && shape.tasks_per->per == Per::gpu;
   std::int64_t tasks = 1;  // on each worker
   if (shape.tasks_per && !per_gpu) tasks = shape.tasks_per->amount;
-  if (shape.tasks) tasks = rounded_up(shape.tasks->amount, workers);
+  if (shape.tasks) tasks = rounded_up<std::int64_t>(shape.tasks->amount, workers);
 
   const auto& gpus = shape.gpus ? shape.gpus : shape.gpus_per_task;
   if (!size.gpus && gpus) size.gpus = TRY(gpus_of(*gpus, workers, tasks));

@@ -61,15 +61,12 @@ Result<std::vector<Cards>> turns_of(std::string_view list,
 // What follows `gpu:` in a list of resources. Empty if the list has no GPUs in it.
 std::optional<std::string> gpus_among(std::string_view resources) {
   if (resources == "none") return "0";
-  for (std::string_view entry : split(resources, ',')) {
-    if (entry.starts_with("gres:") || entry.starts_with("gres/")) entry.remove_prefix(5);
+  for (const std::string_view entry : resources_in(resources)) {
     if (entry == "gpu") return "1";
     if (entry.starts_with("gpu:")) return std::string(entry.substr(4));
   }
   return std::nullopt;
 }
-
-int rounded_up(int amount, int unit) { return (amount + unit - 1) / unit; }
 
 }  // namespace
 
